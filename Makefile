@@ -1,4 +1,5 @@
 PYTHON ?= python3
+VERSION := $(shell cat .python-version)
 BIN := .venv/bin
 PY := $(BIN)/python
 # Tests and builds run one process a core, so more threads would only contend.
@@ -50,20 +51,21 @@ lock: ## Pin the newest versions that pyproject.toml allows (needs uv)
 	$(LOCK) --extra lab --extra book -o requirements.txt
 	$(LOCK) --extra grading -c requirements.txt -o requirements-grading.txt
 	$(LOCK) --extra dev -c requirements.txt -c requirements-grading.txt -o requirements-dev.txt
-LOCK = uv pip compile pyproject.toml --quiet --upgrade --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
+LOCK = uv pip compile pyproject.toml --quiet --upgrade --universal --python-version $(VERSION) --no-annotate --custom-compile-command "make lock"
 
 clean: ## Remove the built site
 	rm -rf _build
 
-.venv/reader: requirements.txt pyproject.toml
-	@test -x $(PY) || $(PYTHON) -c '$(NEW_ENOUGH)'
+.venv/reader: requirements.txt pyproject.toml .python-version
+	@test ! -x $(PY) || $(PY) -c '$(call NEW_ENOUGH,.venv,Delete .venv and run this again)'
+	@test -x $(PY) || $(PYTHON) -c '$(call NEW_ENOUGH,$(PYTHON),$(INSTALL_PYTHON))'
 	test -x $(PY) || $(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 	$(PY) -m pip install --quiet -r requirements.txt -e .
 	touch $@
 
-NEW_ENOUGH = import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or later, \
-	and $(PYTHON) is %d.%d. Install a newer one and name it, as in: make book PYTHON=python3.12" \
-	% sys.version_info[:2])
+NEW_ENOUGH = import sys; sys.version_info >= tuple(map(int, "$(VERSION)".split("."))) or sys.exit( \
+	"This needs Python $(VERSION) or later, and $(1) is %d.%d. $(2)" % sys.version_info[:2])
+INSTALL_PYTHON = Install it and name it, as in: make book PYTHON=python$(VERSION)
 
 .venv/dev .venv/grading: .venv/%: requirements-%.txt .venv/reader
 	$(PY) -m pip install --quiet -r $<

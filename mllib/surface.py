@@ -5,7 +5,7 @@ search (search/). A quantity is a parameter's position or, in a search, a functi
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from mllib.numerics.crossings import Pieces
 from mllib.numerics.elementwise import Values
 
 Bounds = tuple[float, float]
-Quantity: TypeAlias = Any  # an int, or a function of a flat row of parameters
+type Quantity = Any  # an int, or a function of a flat row of parameters
 
 
 class Surface(Protocol):

@@ -12,17 +12,13 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements*.txt
       - uses: ./.github/actions/set-up
@@ -39,6 +35,9 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: |
             requirements*.txt
@@ -70,7 +69,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements*.txt
       - uses: ./.github/actions/set-up

@@ -18,7 +18,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - uses: ./.github/actions/set-up
       - name: Pin the newest versions, for this run only
         run: |

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 from itertools import repeat
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Values: TypeAlias = Any  # a float, or an array of floats
+type Values = Any  # a float, or an array of floats
 
 
 def pick(condition: Values, yes: Values, no: Values) -> Values:

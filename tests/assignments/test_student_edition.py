@@ -89,6 +89,7 @@ def test_no_solution_or_hidden_test_line_is_in_it(edition):
 
 def test_it_stands_alone(edition):
     needed = {"Makefile", "requirements.txt", "runtime.txt", "pyproject.toml", "_toc.yml"}
+    needed.add(".python-version")
     needed |= {
         f"assignments/release/{name}/{name}.ipynb"
         for name in masters.names()

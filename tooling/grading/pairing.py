@@ -2,13 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Generic, TypeVar
-
-Left = TypeVar("Left")
-Right = TypeVar("Right")
 
 
-class Pairing(Generic[Left, Right]):
+class Pairing[Left, Right]:
     def __init__(self, left: Sequence[Left], right: Sequence[Right]) -> None:
         self.left, self.right = left, right
         self._found: dict[int, int] = {}

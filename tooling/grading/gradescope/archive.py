@@ -23,6 +23,7 @@ def write_zip(name: str, assignments: Path, gradebook: Path) -> str:
     questions = guide.questions(masters.load(name, assignments)).values()
     master = Path("source", name, f"{name}.ipynb")
     files = {script: Path(__file__).with_name(script) for script in ("setup.sh", "run_autograder")}
+    files["python-version"] = ROOT / ".python-version"
     files["requirements.txt"] = ROOT / "requirements-grading.txt"
     files[f"assignments/{master.as_posix()}"] = assignments / master
     for settings in ("course.yml", "_toc.yml"):  # for the term
