@@ -37,7 +37,7 @@ class Raised(Hint):
 
 def close(got: ArrayLike, wanted: ArrayLike) -> bool:
     """Whether numbers that a student found agree with others, within the slack."""
-    return bool(np.all(np.abs(np.subtract(got, wanted)) <= slack(wanted)))
+    return bool(np.all(np.abs(np.asarray(got) - wanted) <= slack(wanted)))
 
 
 def same(got: ArrayLike, wanted: ArrayLike) -> bool:

@@ -38,7 +38,7 @@ def example(
     if same(got, stored):
         return
     shown = ", ".join(f"{value:.6g}" for value in np.ravel(got))
-    slips = [*slips, (np.negative(stored), "The sign is reversed.")]
+    slips = [*slips, (-np.asarray(stored), "The sign is reversed.")]
     hint = next((hint for value, hint in slips if same(got, value)), "Work this case by hand.")
     raise Hint(f"For {case} it gives {shown}, which is not right. {hint}")
 

@@ -30,7 +30,7 @@ class Rounding:
 
     def error(self, value: ArrayLike) -> Any:
         """The most that rounding in this way moves a value."""
-        leading = np.floor(np.log10(np.maximum(np.abs(value), 1e-300)))
+        leading = np.floor(np.log10(np.maximum(np.abs(np.asarray(value)), 1e-300)))
         return 0.5 * 10.0 ** np.maximum(leading + 1 - self.figures, -self.decimals)
 
     @contextlib.contextmanager
@@ -48,4 +48,4 @@ _FORGIVEN: ContextVar[Rounding | None] = ContextVar("forgiven", default=None)
 def slack(value: ArrayLike) -> Any:
     """How far a number may be off: room for four significant figures, or four decimals."""
     rounding = _FORGIVEN.get()
-    return np.maximum(1e-3 * np.abs(value), 1e-4) + (rounding.error(value) if rounding else 0)
+    return np.maximum(1e-3 * np.abs(np.asarray(value)), 1e-4) + (rounding.error(value) if rounding else 0)

@@ -1,190 +1,159 @@
-"""Stage 5: check a region before it is given. docs/search.md lists what must hold."""
+"""Stage 5: check a region before it is given. The check changes nothing: it passes, refuses, or
+raises `Overlooked` with a point that the earlier stages should have found."""
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
 import numpy as np
 
 from mllib.errors import LikelihoodError
 from mllib.numerics.crossings import Pieces
+from mllib.search.climb import climb
 from mllib.search.edges import require_true_edges
-from mllib.search.paths import BUMP
-from mllib.search.peaks import unbounded
-from mllib.search.profile import ON_CUTOFF, Profile
-from mllib.search.quantities import Derived, has_steps
+from mllib.search.function import TooCostly
+from mllib.search.peaks import find_peaks, unbounded
+from mllib.search.profile import BUMP, Profile
 from mllib.search.space import Point
 
-MOST_REPAIRS = 30  # each brings in a hill that the profile had missed
-SETTLED = 1e-8  # a repair that moves no end by this many standard errors is the last
+ON_CUTOFF = 1e-6  # a height this close to the cutoff is on it
+HIGHER = 1e-5  # a point this far above the best peak, noise aside, shows that the fit was wrong
 END_NOISE = 3e-4  # more noise than this moves an end in its fourth digit
+EDGE = 1e-9  # in standard errors: a jump is placed no more closely than this
 COARSE_STEP = 30  # in standard errors: long enough to show rounding that looks like a jump
-EDGE_DIGITS = 8  # to which the edge of a derived quantity's range is found
-ON_END = 1e-9  # a value this near an end, as a share of its size, is inside
-FEW_CUTOFFS = 3  # with more, ends that lie close together share one search for other hills
-SHARED_SEARCH = 0.25  # how close, in standard errors
+NEIGHBOURLY = 0.25  # in standard errors: values this close share one search for other hills
 
 
-class End(NamedTuple):
-    """An end of a region, and the samples beside it. All three are equal unless it is a jump."""
+class Overlooked(Exception):
+    """Points that lie above a profile, or above the best peak."""
 
-    value: float
-    inside: float
-    outside: float
+    def __init__(self, profile: Profile, points: Sequence[Point]) -> None:
+        self.profile, self.points = profile, points
 
 
-def regions(profile: Profile, depths: Sequence[float], seen: Sequence[Point] = ()) -> list[Pieces]:
-    """The region for each depth, once it has passed the check. It must hold what was `seen`."""
-    profile.require_no_steps(seen)
+def regions(profile: Profile, found: Sequence[Pieces], depths: Sequence[float]) -> None:
+    """Each end has a witness on the cutoff, above which there is no other hill, and where the
+    function is sound; and no point seen above the cutoff lies outside the region."""
     levels = [profile.survey.top - depth for depth in depths]
-    found: list[Pieces] = []
-    for _ in range(MOST_REPAIRS):
-        before, found, seeds = found, profile.crossings(depths), len(profile.seeds)
-        for pieces, level in zip(found[::-1], levels[::-1], strict=True):
-            may_share = len(levels) > FEW_CUTOFFS and level > levels[-1]
-            _seek_other_hills(profile, pieces, level, SHARED_SEARCH * profile.width() * may_share)
-            if point := _left_out(profile, pieces, level, seen):
-                profile.seeds.append(profile.space.start(point.x, point.height))
-        if len(profile.seeds) == seeds or _are_alike(found, before, SETTLED * profile.unit()):
-            for pieces, level in zip(found, levels, strict=True):
-                _require_sound_ends(profile, pieces, level)
-                if len(profile.seeds) > seeds:  # the repairs have stopped helping
-                    _require_none_left_out(profile, pieces, level, seen)
-            _require_no_gaps(profile, found[-1], levels[-1], seen)
-            return [_tidied(profile, *pair) for pair in zip(found, levels, strict=True)]
-    raise LikelihoodError(
-        "the profile has more hills than the search can follow; hold a parameter with .fix(), "
-        "or narrow its bounds="
-    )
+    every = [end for pair in zip(found, levels, strict=True) for end in ends(profile, *pair)]
+    # Exactly at an edge, rounding decides what is possible.
+    clear = [
+        b + np.sign(b - a) * EDGE * profile.width() * (not profile.axis.whole) for _, a, b in every
+    ]
+    heights(profile, list(map(float, clear)), NEIGHBOURLY * (len(depths) > 3))
+    for pieces, level in zip(found, levels, strict=True):
+        _require_none_left_out(profile, pieces, level)
+    for _, inside, outside in every:
+        _require_sound_end(profile, inside, outside)
 
 
-def _ends(profile: Profile, pieces: Pieces, level: float) -> Iterator[End]:
-    """Each end that is not a bound."""
+def heights(profile: Profile, values: Sequence[float], spacing: float = NEIGHBOURLY) -> None:
+    """With the quantity held at these values, no other hill is higher than the profile."""
+    ridge, survey, space = profile.ridge, profile.survey, profile.quantity.space
+    best = ridge.point(max(ridge.heights, key=ridge.heights.__getitem__))
+    if (gain := best.height - survey.top) > HIGHER + 10 * survey.tie:
+        if gain > 10 * space.noise(best.x, survey.peaks[0].x - best.x):
+            raise Overlooked(profile, [best])
+    if survey.is_regular and len(profile.seeds) == len(survey.peaks):
+        return
+    higher, searched = [], -math.inf
+    for value in sorted(values):
+        if value - searched > spacing * max(profile.width(), abs(value - profile.centre)):
+            searched = value
+            higher += _higher_hills(profile, value)
+    if higher:
+        raise Overlooked(profile, higher)
+
+
+def _higher_hills(profile: Profile, value: float) -> list[Point]:
+    ridge, survey, height = profile.ridge, profile.survey, profile.ridge.height(value)
+    inner = [v for v, h in ridge.heights.items() if h > height + BUMP]
+    nearest = min(inner, key=lambda v: abs(v - value), default=value)
+    # At a jump, a climb may have lost the ridge; so start from its neighbour too.
+    points = [
+        ridge.point(value),
+        *[ridge.point(nearest)] * (abs(nearest - value) < 1e-6 * profile.width()),
+    ]
+    points += [peak for peak in survey.peaks if peak.height > height - 5 and survey.is_crowded]
+    found = []
+    for j, point in enumerate(points):
+        space, x = profile.quantity.slice(value, point.x)
+        with suppress(TooCostly):
+            if j == 0 and {*space.free} & (survey.bent | survey.rough):
+                found += find_peaks(space, [x], survey).peaks[:1]
+            elif j and space.free and (start := space.start(x)).height > -math.inf:
+                top = climb(space, start, floor=height)
+                found.append(top._replace(x=space.placed(top.x)))
+    least = height + ON_CUTOFF / 5 + 5 * survey.peaks[0].noise
+    return [
+        point
+        for point in found
+        if least + 5 * point.noise + HIGHER * (point.far is not None) < point.height < math.inf
+    ]
+
+
+def ends(profile: Profile, pieces: Pieces, level: float) -> Iterator[tuple[float, float, float]]:
+    """Each end that is not a bound, and the samples beside it: all equal, unless it is a jump."""
     axis, ridge = profile.axis, profile.ridge
     for piece in pieces:
         for sign, end in zip((-1, 1), piece, strict=True):
             if not axis.lo < end < axis.hi:
                 continue
             if axis.whole:
-                yield End(end, int(end), int(end) + sign)
+                yield end, int(end), int(end) + sign
             elif abs(ridge.height(end) - level) < ON_CUTOFF:
-                yield End(end, end, end)
+                yield end, end, end
             else:
                 near = sorted(ridge.heights.items(), key=lambda sample: abs(sample[0] - end))
                 inside = next(value for value, height in near if height >= level)
-                yield End(end, inside, next((v for v, height in near if height < level), end))
+                yield end, inside, next((v for v, height in near if height < level), end)
 
 
-def _seek_other_hills(profile: Profile, pieces: Pieces, level: float, slack: float) -> None:
-    """Just outside each end, no other hill may be higher than the ridge."""
-    ridge = profile.ridge
-    for _, inside, outside in list(_ends(profile, pieces, level)):
-        if inside != outside:  # a true jump, or did a climb lose the ridge?
-            profile.bring_in(ridge.climb_from(outside, ridge.point(inside)), outside)
-        profile.search_slice(outside, slack)
-
-
-def _left_out(
-    profile: Profile, pieces: Pieces, level: float, also: Sequence[Point]
-) -> Point | None:
-    """The highest point seen, if any, that passes the cutoff but lies outside the region."""
-    survey = profile.survey
-    seen = [*also, *profile.anchors, *survey.peaks]
+def _require_none_left_out(profile: Profile, pieces: Pieces, level: float) -> None:
+    survey, space = profile.survey, profile.quantity.space
+    for sign in profile.limits:
+        if profile.may_cross(sign, level - BUMP) and profile.may_cross(sign, level + BUMP):
+            raise _noisy(profile, profile.last(sign), "that hide where the region ends")
+    seen = list(profile.seeds)
     for path in survey.paths:
         seen += [path.point(v) for v, height in path.heights.items() if height > level + BUMP]
-    for point in sorted(seen, key=lambda point: -point.height):
-        value = profile.quantity.value(point.x)
-        slack = ON_END * max(abs(value), profile.width())
-        is_inside = any(lo - slack <= value <= hi + slack for lo, hi in pieces)
-        if point.height <= level + BUMP or is_inside or not math.isfinite(value):
-            continue
-        if profile.space.noise(point.x, survey.peaks[0].x - point.x) < END_NOISE:
-            return point
-    return None
-
-
-def _require_none_left_out(
-    profile: Profile, pieces: Pieces, level: float, seen: Sequence[Point]
-) -> None:
-    """A well supported point that is still outside, after it was followed, disproves the region."""
-    if point := _left_out(profile, pieces, level, seen):
-        theta = profile.space.function.describe(profile.space.values(point.x))
-        raise LikelihoodError(
-            f"{theta} is well supported, but the profile cannot be followed to its value, "
-            f"{profile.quantity.value(point.x):.6g}; profile a quantity that has no jumps"
-        )
-
-
-def _require_no_gaps(profile: Profile, pieces: Pieces, level: float, seen: Sequence[Point]) -> None:
-    """A walk strides over the values that a quantity like mu + round(mu) skips."""
-    if not isinstance(profile.quantity, Derived):
-        return
     for point in seen:
-        if jump := profile.quantity.jump(profile.survey.peaks[0].x, point.x):
-            skipped = sum(jump) / 2
-            if not any(lo < skipped < hi for lo, hi in pieces):
-                continue
-            # Other parameters may reach it. If none do, the solver stops at one side of the jump.
-            witness = profile.ridge.point(skipped)
-            miss = abs(profile.quantity.value(witness.x) - skipped)
-            if witness.best.height < level or miss > abs(jump[0] - skipped) / 2:
-                raise has_steps(*jump)
+        value = profile.quantity.value(point.best)
+        slack = EDGE * max(abs(value), profile.width())  # for rounding
+        if point.height < level + BUMP or any(a - slack <= value <= b + slack for a, b in pieces):
+            continue
+        if math.isfinite(value) and space.noise(point.x, survey.peaks[0].x - point.x) < END_NOISE:
+            if climb(space, space.start(point.x)).height < math.inf:  # not on the slope of a pole
+                raise Overlooked(profile, [point])
 
 
-def _are_alike(found: list[Pieces], before: list[Pieces], slack: float) -> bool:
-    ends, old = (
-        np.array([end for pieces in f for piece in pieces for end in piece])
-        for f in (found, before)
-    )
-    return ends.shape == old.shape and np.allclose(ends, old, SETTLED, slack)
-
-
-def _require_sound_ends(profile: Profile, pieces: Pieces, level: float) -> None:
-    """Each end's witness must owe nothing to a pole, a false edge or rounding noise."""
-    space, ridge = profile.space, profile.ridge
-    for _, inside, outside in _ends(profile, pieces, level):
-        witness, is_jump = ridge.point(inside), inside != outside
-        theta = space.values(witness.x)
-        profile.require_below_top(inside)
-        if ridge.point(outside).outcome == "unbounded":
-            raise unbounded(space, ridge.point(outside).x)
-        if is_jump or not witness.is_round:
-            require_true_edges(space, theta)
-        if (
-            not profile.axis.whole
-            and (noise := _noise(profile, inside, level, is_jump)) > END_NOISE
-        ):
-            raise LikelihoodError(
-                f"at an end of the region, {space.function.describe(theta)}, the function "
-                f"has rounding errors of about {noise:.1g}; rescale the data, or write it so "
-                "that large terms do not cancel, as with np.expm1 and np.log1p"
-            )
-
-
-def _noise(profile: Profile, end: float, level: float, is_jump: bool) -> float:
-    """The rounding noise at an end, measured inwards along the ridge."""
-    ridge, survey = profile.ridge, profile.survey
-    width = min(profile.width(), max(abs(end), profile.axis.size))  # a peak may lie very far out
-    inner = [v for v, height in ridge.heights.items() if height > level and abs(v - end) > width]
-    x = ridge.point(end).x
-    nearest = min(inner, key=lambda value: abs(value - end), default=profile.centre)
-    step = (ridge.point(nearest).x - x) * width / max(width, abs(nearest - end))
-    noise = profile.space.noise(x, step)
+def _require_sound_end(profile: Profile, inside: float, outside: float) -> None:
+    """A witness must owe nothing to a pole, a false edge or rounding noise."""
+    space, ridge, survey = profile.quantity.space, profile.ridge, profile.survey
+    witness, is_jump = ridge.point(inside), inside != outside
+    if ridge.point(outside).height == math.inf:
+        raise unbounded(space, ridge.point(outside).x)
+    if is_jump or not witness.is_round:
+        require_true_edges(space, space.values(witness.best))
+    if profile.axis.whole:
+        return
+    # The noise is measured inwards along the ridge, over about a standard error.
+    width = min(profile.width(), max(abs(inside), profile.axis.size))
+    inner = [v for v, h in ridge.heights.items() if h > witness.height and abs(v - inside) > width]
+    nearest = min(inner, key=lambda value: abs(value - inside), default=profile.centre)
+    step = (ridge.point(nearest).x - witness.x) * width / max(width, abs(nearest - inside))
+    noise = space.noise(witness.x, step)
     # Rounding so coarse that it makes a smooth function jump shows only over a longer step.
     if is_jump and survey.peaks[0].is_round and not survey.rough:
-        return max(noise, profile.space.noise(x, COARSE_STEP * step))
-    return noise
+        noise = max(noise, space.noise(witness.x, COARSE_STEP * step))
+    if noise > END_NOISE:
+        raise _noisy(profile, inside, f"of about {noise:.1g}")
 
 
-def _tidied(profile: Profile, pieces: Pieces, level: float) -> Pieces:
-    """A derived quantity only approaches the edge of its range, such as 0 for a square, and
-    is solved for as if whole numbers were not."""
-    quantity, space, ridge, tidy = profile.quantity, profile.space, profile.ridge, {}
-    if not isinstance(quantity, Derived):
-        return pieces
-    for end, inside, outside in _ends(profile, pieces, level):
-        if inside != outside and any(axis.whole for axis in space.axes):
-            tidy[end] = float(quantity.function(*space.values(ridge.point(inside).x)))
-        elif ridge.heights[outside] == -math.inf:
-            tidy[end] = round(end, EDGE_DIGITS - math.floor(math.log10(profile.unit()))) + 0.0
-    return tuple((tidy.get(lo, lo), tidy.get(hi, hi)) for lo, hi in pieces)
+def _noisy(profile: Profile, value: float, size: str) -> LikelihoodError:
+    space = profile.quantity.space
+    where = space.function.describe(space.values(profile.ridge.point(value).x))
+    return LikelihoodError(
+        f"at an end of the region, {where}, the function has rounding errors {size}; rescale the "
+        "data, or write it so that large terms do not cancel, as with np.expm1 and np.log1p"
+    )

@@ -13,15 +13,16 @@ USABLE = 1e-4  # a curvature with a larger relative error belongs to no parabola
 FIRST_STEP = 0.2  # in standard errors: long enough to drown noise, short enough to extrapolate
 MOST_HALVINGS = 40  # of a step, to bring it inside an edge as near as 1e-12 of it
 MOST_ORDERS = 8  # of extrapolation; more would only magnify rounding
-POLISH_SPACING = 0.01  # in standard errors: it beats noise, and leaves an error of its fourth power
-POLISH_REACH = POLISH_SPACING / 10  # a converged climb ends nearer the top than this
-MULTIPLES, WEIGHTS = np.array([-2, -1, 1, 2]), np.array([1, -8, 8, -1]) / 12  # the five-point slope
+POLISH = 1e-3  # in standard errors: a converged climb ends nearer the top than this
 
 
-def derivative(f: Callable[[float], float], step: float, order: int) -> tuple[float, float]:
+def derivative(
+    f: Callable[[float], float], step: float, order: int, least: float = 0
+) -> tuple[float, float]:
     """The first or second derivative of f at 0, and an estimate of its error.
 
     Central differences at shrinking steps are extrapolated to a step of zero (Ridders' method).
+    The error is judged beside the result's size, or beside `least` if that is larger.
     """
     twice_centre, best, error = 2 * f(0.0), math.nan, math.inf
     above: list[float] = []
@@ -36,7 +37,7 @@ def derivative(f: Callable[[float], float], step: float, order: int) -> tuple[fl
             change = abs(row[-1] - coarse)
             if change < error:
                 best, error = row[-1], change
-        if error <= ACCURATE * abs(best) or len(row) == MOST_ORDERS:
+        if error <= ACCURATE * max(abs(best), least) or len(row) == MOST_ORDERS:
             break
         above = row
     return best, error
@@ -59,12 +60,13 @@ def no_curvature() -> LikelihoodError:
 
 def polished(space: Space, peak: Point) -> np.ndarray:
     """A peak's place, after one more Newton step with differences wide enough to beat noise."""
-    if peak.outcome != "converged" or not len(peak.basis):
-        return peak.x
-    steps = (POLISH_SPACING * MULTIPLES[:, None, None] * peak.basis).reshape(-1, len(peak.x))
-    rises = np.reshape(space.heights(peak.x + steps), (len(MULTIPLES), -1)) - peak.height
-    slope = WEIGHTS.dot(rises) / POLISH_SPACING
-    return peak.x + slope.dot(peak.basis) if abs(slope).max() < POLISH_REACH else peak.x
+    x = peak.best
+    slope = [
+        derivative(lambda s, r=row: space.height(x + s * r), FIRST_STEP, 1, least=1)
+        for row in peak.basis
+    ]
+    is_sound = slope and all(max(abs(value), error) < POLISH for value, error in slope)
+    return x + np.dot([value for value, _ in slope], peak.basis) if is_sound else x
 
 
 def information(height: Callable[[np.ndarray], float], basis: np.ndarray) -> np.ndarray:

@@ -6,133 +6,104 @@ scales of the parameters and the correlations between them do no harm.
 
 import math
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dsyev
 
-from mllib.search.space import FEW_ROUNDINGS, STRIDE, Point, Space, largest, rounding
+from mllib.search.space import Point, Space, largest, rounding
 
 SPACING = 5e-4  # of differences, in standard errors: it balances rounding against the cubic term
 CONVERGED = 1e-8  # with less than this to gain, the last step can be taken on trust
 NEARLY = 1e-3  # with less than this to gain, the curvature no longer changes between steps
 FAR_OFF = 1e6  # a curvature this many times too large swamps the others in a difference of pairs
-LEVELLING = 1e-4  # a long step that promises less than this is on a slope that levels off
-LONG_STEP = 0.1  # as a share of a parameter's size
+LEVELLING = 0.05  # long steps that gain less than this are on ground that levels off
+LONGEST = 2  # step, in factors of e or in sizes: no call is at a value far past the last
 WIDEST = 60  # a standard error this many times a parameter's size means level ground
 MOST_STEPS, MOST_STALLS = 40, 4  # a smooth hill takes far fewer
-SAME_CURVATURE = 0.1  # a basis fits if each curvature is within this share of what it says
-NO_BEND = 1e-6  # a curvature this share of the expected one cannot be told from none
-SADDLE_STEP = 0.1  # in standard errors, off a saddle
-PARABOLIC = 3  # the factor by which a longer step's fall may differ from the parabola's
-REST_OF_SLOPE = 5  # a slope that is levelling off rises by less than this many times its promise
-BEYOND_PARABOLA = 1.1  # a step that gains this many times its promise is worth lengthening
-FAR_GAIN = 0.1  # but a step that gains less than this began near the top
-NO_GAIN = CONVERGED / 100  # a step that promises less is not worth a call
-CLEAR = 10  # a margin by which a spacing or a bend stands clear of the noise
-RETREAT = 100  # the basis shrinks this much at an edge, so that a few stalls come very close to it
-RESCALE = 4  # a step that fails is cut by this factor, and trust grows by it while steps succeed
+SADDLE_STEP = 0.1  # in standard errors: a saddle may have no slope to follow
 LONGER = 30  # times the spacing: far enough for a kink to show, and still on the parabola
 
 
-class Parabola(NamedTuple):
-    basis: np.ndarray  # along its rows the curvature is ±1
-    slope: np.ndarray  # along each row
-    misfit: float  # the factor by which the curvature differed from what the last basis said
-
-
 def newton(space: Space, start: Point) -> Point:
-    """Climb along the basis. The outcome is "stalled" at a kink or an edge, or on level ground."""
-    x, height, basis, stuck, _, noise, _ = start
-    if not len(basis):
-        return Point(x, height, basis, stuck, "converged", noise)
-    stalls, trust, before, misfit, is_doubtful = 0, 1.0, 0.0, 1.0, False
+    """Climb along the basis. The result is not round at a kink or an edge, or on level ground."""
+    x, height, basis, _, noise, _ = start
+    stalls, level_steps, trust, misfit, is_doubtful = 0, 0, 1.0, 1.0, False
     for _ in range(MOST_STEPS):
-        if stalls >= MOST_STALLS:
+        if stalls == MOST_STALLS or level_steps == 2:
             break
-        floor = max(rounding(height), noise)
-        spacing = max(SPACING, 2 * floor ** (1 / 3), CLEAR * floor**0.5)
-        parabola = _parabola(space, x, height, basis, spacing, floor, misfit)
-        if parabola is None:  # the differences reached past an edge
-            basis, stalls, is_doubtful = basis / RETREAT, stalls + 1, True
+        floor = rounding(height) + noise
+        spacing = max(SPACING, 2 * floor ** (1 / 3), 10 * floor**0.5)
+        if not (parabola := _parabola(space, x, height, spacing * basis, spacing, floor, misfit)):
+            basis, stalls, is_doubtful = basis / 100, stalls + 1, True  # it reached past an edge
             continue
         basis, slope, misfit = parabola
-        as_expected = misfit < 2
         step, gain, scales = slope.dot(basis), float(slope.dot(slope)) / 2, space.scales(x)
         widest = largest(basis / scales)
-        if as_expected and gain < CONVERGED + floor and widest < WIDEST:
+        if misfit < 2 and gain < CONVERGED + floor:
             if (is_doubtful or widest > 1) and not _is_parabolic(space, x, height, basis, spacing):
                 break
-            return Point(x + step, height + gain, basis, stuck, "converged", noise)
+            return Point(x + step, height + gain, basis, True, noise)
         hope, reach = gain, largest(step / scales)
-        if reach > 0.5 and gain < before and height + REST_OF_SLOPE * gain < space.floor:
-            return Point(x, height, basis, stuck, "hopeless", noise)
-        before = gain if as_expected or reach > 0.5 else 0.0
-        if reach > STRIDE:
-            step, hope, reach = _shortened(space, basis, slope, scales, trust)
-        basis = _narrowed(basis, scales, widest, min(WIDEST, LONG_STEP / spacing))
-        if reach > LONG_STEP and hope < LEVELLING and widest > WIDEST / 2:
-            break
+        if reach > LONGEST:
+            step, hope = _shortened(space, basis, slope, scales, trust)
+        if widest > 1:  # on level ground the basis would otherwise grow for ever
+            limits = min(WIDEST, 0.1 / spacing) * np.maximum(scales, 1)
+            basis = basis / np.maximum(1, abs(basis / limits).max(1, keepdims=True))
         share, there, new = _line_search(space, x, height, step, hope, reach, floor)
-        trust = RESCALE * trust if share >= 1 and hope < gain else 1.0
+        trust = 4 * trust if share >= 1 and hope < gain else 1.0
+        level_steps += reach > 1 / 3 and new - height < LEVELLING
         is_doubtful |= share < 1 and gain < 1
         if share:
             x, height, noise = there, new, noise * (new - height < 1)
-        else:
-            stalls += 1
-            if gain > CONVERGED:
-                noise = max(noise, space.noise(x, basis.sum(0).clip(-scales, scales)))
-    return Point(x, height, basis, stuck, "stalled", noise)
+        elif (stalls := stalls + 1) and gain > CONVERGED:
+            noise = max(noise, space.noise(x, basis.sum(0).clip(-scales, scales)))
+    return Point(x, height, basis, False, noise)
 
 
 def _parabola(
     space: Space,
     x: np.ndarray,
     height: float,
-    basis: np.ndarray,
+    steps: np.ndarray,
     spacing: float,
     floor: float,
     misfit: float,
-) -> Parabola | None:
-    """The slope and curvature at x, from differences along each row and each pair of rows."""
-    k, steps, unit = len(basis), spacing * basis, spacing * spacing
-    singles, both_kinds, pair_rows = _stencil(k)
-    at_once = space.function.broadcasts and k > 1  # then a call costs more than its points do
-    heights = space.heights(x + (both_kinds if at_once else singles).dot(steps))
-    slopes, bends = [], []
-    for i in range(k):
-        up, down = heights[i] - height, heights[k + i] - height
-        slopes.append((up - down) / 2)
-        bends.append(-up - down)
+) -> tuple[np.ndarray, np.ndarray, float] | None:
+    """From differences along each row and each pair of rows: a basis along which the curvature is
+    ±1, the slope along it, and the factor by which the curvature differed from the last basis's."""
+    k, unit = len(steps), spacing * spacing
+    singles, with_pairs, pair_rows = _stencil(k)
+    heights = space.heights(x + (with_pairs if space.function.broadcasts else singles).dot(steps))
+    slopes = [(heights[i] - heights[k + i]) / 2 for i in range(k)]
+    bends = [(height - heights[i]) + (height - heights[k + i]) for i in range(k)]
     if not math.isfinite(sum(bends)):
         return None
-    directions = singles[:k]
-    if k > 1 and not _needs_no_pairs(slopes, bends, unit, misfit):
-        pairs = heights[2 * k :] or space.heights(x + both_kinds[2 * k :].dot(steps))
+    if k > 1 and _needs_pairs(slopes, bends, unit, misfit):
+        pairs = heights[2 * k :] or space.heights(x + with_pairs[2 * k :].dot(steps))
         if -math.inf in pairs:
             return None
-        matrix = np.zeros((k, k))
-        matrix.flat[:: k + 1] = bends
+        matrix = np.diag(bends)
         for (i, j), both in zip(pair_rows, pairs, strict=True):
-            matrix[i, j] = (heights[i] - height) + (heights[j] - height) - (both - height)
+            matrix[i, j] = (heights[i] - height) + (heights[j] - both)
         eigenvalues, directions, _ = dsyev(matrix)
         bends, slopes = eigenvalues.tolist(), directions.T.dot(slopes).tolist()
-    least, widths = max(FEW_ROUNDINGS * floor, NO_BEND * unit), []
+        steps = directions.T.dot(steps)
+    least, widths = max(4 * floor, unit / FAR_OFF), []  # a smaller bend cannot be told from none
     for i, bend in enumerate(bends):
-        widths.append(width := (abs(bend) if abs(bend) > least else least) ** -0.5)
+        widths.append([width := max(abs(bend), least) ** -0.5])
         slopes[i] *= width
-        if bend < -CLEAR * least:  # on a saddle there may be no slope, but either way is up
+        if bend < -10 * least:
             slopes[i] = math.copysign(max(abs(slopes[i]), SADDLE_STEP), slopes[i])
-    misfit = max(max(bends) / unit, unit / low) if (low := min(bends)) > 0 else FAR_OFF / 2
-    return Parabola((directions * widths).T.dot(steps), np.array(slopes), misfit)
+    misfit = max(max(bends) / unit, unit / low) if (low := min(bends)) > least else FAR_OFF / 2
+    return steps * widths, np.array(slopes), misfit
 
 
-def _needs_no_pairs(slopes: list[float], bends: list[float], unit: float, misfit: float) -> bool:
+def _needs_pairs(slopes: list[float], bends: list[float], unit: float, misfit: float) -> bool:
     """Near the top of a hill that the basis fits, pairs add nothing; far off, they add error."""
-    if (sharpest := max(bends)) > FAR_OFF * unit:
-        return misfit < FAR_OFF
-    fits = misfit < FAR_OFF**0.5 and max(sharpest - unit, unit - min(bends)) < SAME_CURVATURE * unit
-    return fits and math.hypot(*slopes) ** 2 / 2 < NEARLY * unit
+    if max(bends) > FAR_OFF * unit:
+        return misfit >= FAR_OFF
+    fits = misfit < FAR_OFF**0.5 and 0.9 * unit < min(bends) and max(bends) < 1.1 * unit
+    return not fits or math.hypot(*slopes) ** 2 / 2 > NEARLY * unit
 
 
 @cache
@@ -148,32 +119,22 @@ def _is_parabolic(
     """Over tiny differences a kink or a curved level ridge can pass for a top; not over longer."""
     reach = min(1, LONGER * spacing)
     heights = space.heights(x + _stencil(len(basis))[0].dot(reach * basis))
-    return all(
-        1 / PARABOLIC < (height - there) / (reach * reach / 2) < PARABOLIC for there in heights
-    )
-
-
-def _narrowed(basis: np.ndarray, scales: np.ndarray, widest: float, limit: float) -> np.ndarray:
-    """On level ground the basis would otherwise grow for ever."""
-    if widest <= limit:
-        return basis
-    return basis / np.maximum(1, abs(basis / scales).max(1, keepdims=True) / limit)
+    return all(1 / 3 < (height - there) / (reach * reach / 2) < 3 for there in heights)
 
 
 def _shortened(
     space: Space, basis: np.ndarray, slope: np.ndarray, scales: np.ndarray, trust: float
-) -> tuple[np.ndarray, float, float]:
-    """A step within reach, its promised gain, and its length as a share of the parameters' sizes.
+) -> tuple[np.ndarray, float]:
+    """A step within reach, and its promised gain.
 
     Each direction is shortened by itself, so that a flat one cannot take over. `trust` lets a
-    parameter with no bounds go further when such steps keep succeeding.
+    parameter with no bounds go further while such steps keep succeeding.
     """
-    limits = STRIDE * scales * [1 if axis.logged else trust for axis in space.axes]
+    limits = LONGEST * scales * [1 if axis.logged else trust for axis in space.axes]
     turn = np.linalg.svd(basis / limits)[0]
     basis, slope = turn.T.dot(basis), slope.dot(turn)
     shares = 1 / np.maximum(1, abs(slope) * abs(basis / limits).max(1))
-    step = (shares * slope).dot(basis)
-    return step, float((slope * slope).dot(shares - shares**2 / 2)), largest(step / scales)
+    return (shares * slope).dot(basis), float((slope * slope).dot(shares - shares**2 / 2))
 
 
 def _line_search(
@@ -187,15 +148,15 @@ def _line_search(
 ) -> tuple[float, np.ndarray, float]:
     """The multiple of the step to take, or 0 if none gains, and the place and height there."""
     share = 1.0
-    while hope * share > NO_GAIN + floor:
+    while hope * share > CONVERGED / 100 + floor:
         if (new := space.height(there := x + step)) > height + floor:
             break
-        share, step = share / RESCALE, step / RESCALE
+        share, step = share / 4, step / 4
     else:
         return 0.0, x, height
     # Far from the top, a log-likelihood often rises for longer than its parabola does.
-    is_rising = share == 1 and new - height > FAR_GAIN and new - height > BEYOND_PARABOLA * hope
-    while is_rising and share * reach <= STRIDE:
+    is_rising = share == 1 and new - height > max(1.1 * hope, 2 * LEVELLING)
+    while is_rising and share * min(reach, LONGEST) <= LONGEST:
         if not (further := space.height(beyond := x + 2 * share * step)) > new:
             break
         share, there, new = 2 * share, beyond, further

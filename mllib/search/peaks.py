@@ -1,74 +1,64 @@
-"""Stage 3: find the other peaks.
+"""Stage 3: find the other peaks, by looking further for as long as there is evidence of them.
 
-A glance along each axis is enough if the log-likelihood is smoothly concave there, as it is in most
-textbook models. An axis that is not is scanned, and every hill on it is climbed. If that shows more
-than one round hill, the whole profile of each such parameter is scanned too.
+1. Glance along each axis. In most textbook models that is smooth and concave, which is enough.
+2. Scan each line that is bent, try mirror images and scattered points, and climb from each hill.
+3. If that shows other hills, or the peak is not round or not smooth, scan whole profiles too.
 """
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mllib.errors import LikelihoodError
-from mllib.search import signs
-from mllib.search.climb import LEVEL_ERROR, climb
+from mllib.search import evidence
+from mllib.search.climb import climb
+from mllib.search.evidence import FAINT, RELEVANT
 from mllib.search.function import TooCostly
-from mllib.search.paths import BUMP, RAGGED, Line, Path, hills, start_of_plateau, summit
-from mllib.search.quantities import Parameter
-from mllib.search.ridge import Ridge, foothold
-from mllib.search.signs import RELEVANT
-from mllib.search.space import NOISE_MARGIN, PROBE_STEP, STRIDE, STUCK_WIDTH, Point, Space, rounding
+from mllib.search.newton import newton
+from mllib.search.noise import roughness
+from mllib.search.paths import Line, Parameter, Path, Ridge, foothold
+from mllib.search.space import Point, Space, rounding
+from mllib.search.walks import hills, summit
 
-TIE = 1e-8  # heights that differ by less than this, and by less than their noise, are equal
-TIE_SHARE = 1e-14  # large heights may also differ by this share, which is rounding
+TIE, LEVEL_TIE = 1e-8, 1e-5  # heights are equal within the error of a climb; or of a limit
 DIP = 1e-6  # the least dip that parts two peaks
 MOST_TIES = 24  # more equal peaks than a mixture of four parts has: the function is periodic
 MOST_HILLS = 30  # of those on one path, only the highest are climbed
 MOST_SURVEYED = 4  # lower peaks are looked around only while there are this few
 DISTANT = 3 * RELEVANT  # a hill lower than this is climbed, but is no sign of others
-LOPSIDED = 4  # falls on the two sides of a peak that differ by this factor may mean a twin
-WIDE = 0.5  # a standard error this large, in factors of e, reaches ground that lines do not see
-TRACE_CALLS = 700  # times two more than the number of parameters: enough for a smooth profile
-SOLVER_NOISE = 1e-3  # jumps above this, in several parameters, move an end in its fourth digit
-LEAST_JUMP = SOLVER_NOISE / 100  # one this large counts a parameter among those several
+SCATTER = 5, 12, 30  # distances in standard errors, each well past the last
+TRACE_CALLS = 600  # for each parameter: enough to follow a smooth profile one way
+ROUGH_TRACE = 5  # times as many for a profile with kinks, which is sure to have hills
+SOLVER_NOISE = 1e-3  # jumps above this, in every parameter, move an end in its fourth digit
 WAYPOINTS = 0.01, 0.1, 0.27, 0.5, 0.73  # where to look for a dip; uneven, so as to miss no period
-RUNAWAY = 1e30  # a parameter that has grown this many times over is on its way to infinity
-POLE_STEP, POLE_FALL = 1e-12, 0.3  # only beside a pole does so small a step lose so much
-BESIDE_ZERO = 1e-200  # that step, for a parameter at 0
+MOST_PAIRS = 6  # every pair of four parameters
 FEW = 3  # with no more parameters than this, mirror images cost next to nothing
-REAL_HILL = 100  # times the noise: among many noisy samples, some stand out by chance
-FALSE_HILLS = RAGGED / 10  # noise makes hills of its own before it makes climbs fail
-NEAR_SUMMIT = 0.01  # this close to the top of a hill on a line, Newton's method stays on it
 
 
 class Survey(NamedTuple):
     peaks: list[Point]  # highest first
-    bent: set[int]  # the parameters in which the log-likelihood is not concave
-    rough: set[int]  # those in which it has upward kinks or jumps
+    bent: set[int]  # the parameters in which the log-likelihood is not concave while it is high
+    rough: set[int]  # those in which it has kinks or jumps
     paths: list[Path]  # every sample taken, for the check
 
     @property
     def top(self) -> float:
-        return self.peaks[0].best.height
+        return self.peaks[0].height
 
     @property
     def tie(self) -> float:
         """Peaks that differ in height by less than this are equally high."""
         best = self.peaks[0]
-        return (
-            (LEVEL_ERROR if best.is_loose else TIE)
-            + TIE_SHARE * abs(self.top)
-            + NOISE_MARGIN * best.noise
-        )
+        return (TIE if best.far is None else LEVEL_TIE) + 5 * (rounding(self.top) + best.noise)
 
     @property
     def tops(self) -> list[Point]:
-        return [peak for peak in self.peaks if peak.best.height >= self.top - self.tie]
+        return [peak for peak in self.peaks if peak.height >= self.top - self.tie]
 
     @property
     def is_crowded(self) -> bool:
@@ -88,8 +78,9 @@ def find_peaks(space: Space, starts: Iterable[np.ndarray], whole: Survey | None 
     """
     surveyor = _Surveyor(space, whole)
     surveyor.explore(starts)
-    if surveyor.found.peaks:
-        surveyor.trace_profiles()
+    if surveyor.found.peaks and len(space.free) > 1:
+        for i in surveyor.doubtful():
+            surveyor.trace(i)
     return surveyor.found
 
 
@@ -107,263 +98,213 @@ class _Surveyor:
     def __init__(self, space: Space, whole: Survey | None) -> None:
         self.space, self.whole = space, whole
         self.found = Survey([], set(), {*space.free} & whole.rough if whole else set(), [])
-        self.jumps: list[float] = []  # the largest along each parameter that has any
-        self.has_hills = False  # whether any line rose again after falling
+        self.is_uneven = False  # whether anything was seen to rise again after falling
 
     def explore(self, starts: Iterable[np.ndarray]) -> None:
         queue, peaks = list(starts), self.found.peaks
         while queue:
-            x = queue.pop(0)
-            start = self.space.start(x, self.space.height(x))
-            if start.height == -math.inf and not peaks:
-                start = foothold(self.space, start)
-            # A peak's twin can be too close for any dip to show on the way to it.
-            may_be_twin = bool(peaks) and start.height > peaks[0].height - 2 and peaks[0].is_round
-            if start.height == -math.inf or (not may_be_twin and self._is_known(start)):
+            start = self.space.start(queue.pop(0))
+            peak = self._climb_again(start) if peaks else self._climb_first(start)
+            if peak is None or self._is_known(peak):
                 continue
-            peak = self._climb(start) if peaks else climb(self.space, start)
-            if peak is None or self._is_degenerate(peak) or self._is_known(peak):
-                continue
-            is_best = not peaks or peak.best.height > self.found.top + BUMP
-            self._keep(peak)
+            is_best = not peaks or peak.height > self.found.top + 10 * self.found.tie
+            peaks[:] = [old for old in peaks if old.is_round or not self._leads_to(old, peak)]
+            peaks.append(peak._replace(x=self.space.placed(peak.x)) if self.whole else peak)
+            peaks.sort(key=lambda peak: -peak.height)
+            if len(peaks) > MOST_TIES and len(self.found.tops) > MOST_TIES:
+                raise LikelihoodError(
+                    "the log-likelihood has too many peaks to list; if it is periodic, give "
+                    "bounds= that hold one period"
+                )
             is_relevant = len(peaks) < MOST_SURVEYED and peak.height > self.found.top - RELEVANT
+            is_relevant |= peak.is_round and peak.height > self.found.top - self.found.tie
             if is_best or (is_relevant and not self.whole and not self.found.rough):
-                queue += self._look_around(peak, is_best)
+                with suppress(TooCostly):
+                    queue += self._look_around(peak, is_best and not self.whole)
 
-    def _climb(self, start: Point) -> Point | None:
-        """Climb from a lead, unless that goes into ground that is too low, slow or noisy."""
+    def _climb_first(self, start: Point) -> Point | None:
+        start = start if start.height > -math.inf else foothold(self.space, start)
+        peak = climb(self.space, start) if start.height > -math.inf else start
+        if peak.height == math.inf and not self.whole:
+            raise unbounded(self.space, peak.x)
+        return peak if math.isfinite(peak.height) else None
+
+    def _climb_again(self, start: Point) -> Point | None:
+        """Beside a true peak a pole is left out, as is usual when a threshold meets the data."""
+        space, best = self.space, self.found.peaks[0]
+        # A peak's twin can be too close for any dip to show on the way to it.
+        may_be_twin = best.is_round and start.height > best.height - 2
+        if start.height == -math.inf or (not may_be_twin and self._is_known(start)):
+            return None
         with suppress(TooCostly):
-            if not self._is_ragged(start):
-                peak = climb(self.space.above(self.found.top - RELEVANT), start)
-                if peak.outcome != "hopeless" and not self._is_ragged(peak):
-                    return peak
+            peak = climb(space, start, floor=best.height - RELEVANT)
+            if peak.height == math.inf and not self.whole and space.has_run_away(peak.x):
+                raise unbounded(space, peak.x)
+            is_given_up = not peak.is_round and peak.height < best.height - RELEVANT
+            if peak.height < math.inf and not is_given_up and not self._is_noise(peak):
+                return peak
         return None
 
-    def _is_ragged(self, point: Point) -> bool:
-        """Whether a point is far out on a ridge, where noise makes hills of its own."""
-        best, space = self.found.peaks[0], self.space
-        if point.height > self.found.top + 1 or point.outcome == "unbounded":
+    def _is_noise(self, peak: Point) -> bool:
+        """Far out on a ridge, rounding makes hills of its own."""
+        space, best = self.space, self.found.peaks[0]
+        if abs((peak.x - best.x) / space.scales(best.x)).max() < 2:
             return False
-        moves = [
-            abs(a.magnitude(a.value(u)) - a.magnitude(a.value(v)))
-            for a, u, v in zip(space.axes, point.x, best.x, strict=True)
-        ]
-        if sum(move > STRIDE for move in moves) < 2:
-            return False
-        noise = space.noise(point.x, STUCK_WIDTH * space.scales(point.x))
-        return noise > FALSE_HILLS + REAL_HILL * (best.noise + rounding(point.height))
-
-    def _keep(self, peak: Point) -> None:
-        peaks, placed = self.found.peaks, self.space.placed(peak.x)
-        peak = peak if placed is None else peak._replace(x=placed)
-        peaks[:] = [old for old in peaks if old.is_round or not self._leads_to(old, peak)]
-        peaks.append(peak)
-        peaks.sort(key=lambda peak: -peak.best.height)
-        if len(self.found.tops) > MOST_TIES:
-            raise LikelihoodError(
-                "the log-likelihood has too many peaks to list; if it is periodic, give bounds= "
-                "that hold one period"
-            )
+        reach = 1e-3 * space.scales(peak.x)
+        noise = space.noise(
+            peak.x, peak.basis.sum(0).clip(-reach, reach) if peak.is_round else reach
+        )
+        is_noisy = noise > 1e-8 + 100 * (best.noise + rounding(peak.height))
+        return is_noisy and peak.height < best.height + 1 + 100 * noise
 
     def _is_known(self, point: Point) -> bool:
         return any(self._leads_to(point, peak) for peak in self.found.peaks)
 
     def _leads_to(self, point: Point, peak: Point) -> bool:
         """Whether the point is no higher than the peak, with no dip on the way there."""
-        if point.far and peak.far and abs(point.far.height - peak.far.height) < BUMP:
-            ways = [
-                np.sign(p.best.x - p.x) * (abs(p.best.x - p.x) > self.space.scales(p.x))
-                for p in (point, peak)
-            ]
-            return (
-                bool(ways[0].dot(ways[1]) > 0) and point.far.height <= peak.far.height + LEVEL_ERROR
-            )
-        if point.best.height > peak.best.height + self.found.tie + NOISE_MARGIN * point.noise:
+        space, slack = self.space, self.found.tie + 5 * point.noise
+        if point.height > peak.height + slack:
             return False
-        way = (self.space.height(point.x + s * (peak.x - point.x)) for s in WAYPOINTS)
-        slack = DIP + self.found.tie + NOISE_MARGIN * point.noise
-        return all(b > a - slack for a, b in pairwise(chain([point.height], way)))
+        if point.far is not None and peak.far is not None and point.height > peak.height - 1e-4:
+            if np.dot(point.far - point.x, peak.far - peak.x) >= 0:
+                return True  # the same limit, reached the same way
+        way = (space.height(point.best + s * (peak.best - point.best)) for s in (0, *WAYPOINTS))
+        return all(b > a - slack - DIP for a, b in pairwise(way))
 
-    def _is_degenerate(self, peak: Point) -> bool:
-        """Whether the climb found no top. Beside a true peak, a pole is left out, as is usual when
-        a threshold meets the first observation; anywhere else the rise is refused."""
-        if peak.is_round or not (peak.outcome == "unbounded" or self._is_pole(peak)):
-            return False
-        theta = self.space.values(peak.x)
-        is_runaway = any(
-            abs(t) > RUNAWAY * a.size for t, a in zip(theta, self.space.axes, strict=True)
-        )
-        if not self.whole and (is_runaway or not self.found.peaks):
-            raise unbounded(self.space, peak.x)
-        return True
-
-    def _is_pole(self, peak: Point) -> bool:
-        """Whether only the spacing of floats stopped the climb."""
-        for i in self.space.free:
-            line = Line(self.space, peak, i)
-            nudge = POLE_STEP * abs(line.centre) + BESIDE_ZERO
-            beside = [
-                v
-                for v in (line.centre - nudge, line.centre + nudge)
-                if line.axis.lo < v < line.axis.hi
-            ]
-            if (
-                beside
-                and not line.axis.whole
-                and -math.inf < max(map(line.height, beside)) < peak.height - POLE_FALL
-            ):
-                return True
-        return False
-
-    def _look_around(self, peak: Point, is_best: bool) -> list[np.ndarray]:
-        space, found = self.space, self.found
-        free = [i for i in space.free if not self.whole or i in self.whole.bent]
-        lines = [Line(space, peak, i) for i in free]
-        signs.glance(space, peak, [line for line in lines if peak.spread(line.i)])
+    def _look_around(self, peak: Point, thoroughly: bool) -> list[np.ndarray]:
+        space, found, leads = self.space, self.found, []
+        free = [i for i in space.free if not self.whole or i in self.whole.bent | self.whole.rough]
+        lines = [Line(space, peak.x, i, peak.height if peak.far is None else None) for i in free]
+        evidence.glance(peak, [line for line in lines if peak.spread(line.i)])
         found.paths.extend(lines)
-        curved = [line for line in lines if not _is_plain(line, peak.spread(line.i))]
-        bent = [] if len(curved) == 1 and _saturates(curved[0], peak) else curved
-        has_places = is_best and not self.whole and _has_places(space)
-        if has_places and peak.is_round and signs.is_banana(space, peak):
-            bent, self.has_hills = lines, True
-        found.bent.update(line.i for line in bent)
-        leads = []
-        for line in bent:
-            signs.scan(line, line.centre, peak.spread(line.i), found.top, len(space.axes) == 1)
-            leads += self._hills(line, line.centre)
-        self.has_hills |= any(space.height(x) > found.top - DISTANT for x in leads)
-        if is_best and not self.whole and len(space.free) > 1:
-            self._find_rough(peak)
-        if (curved or found.bent or len(space.axes) <= FEW) and (
-            images := list(signs.mirror_images(space, peak))
-        ):
-            heights = space.heights(np.array(images))
-            leads += [x for x, h in zip(images, heights, strict=True) if h > peak.height - RELEVANT]
-        if is_best and not self.whole:  # two rates can change places if a third parameter adapts
-            leads += signs.swaps(space, peak, [line.i for line in bent])
-        if (bent or has_places) and len(peak.basis) > 1 and peak.outcome == "converged":
-            leads += signs.scatter(space, peak)
-        if has_places and peak.is_round and any(not line.axis.logged for line in bent):
-            # The way to a mirror image may show no dip, so these are climbed whatever they show.
-            starts = (
-                space.start(x, space.height(x)) for x in signs.ring(space, peak, signs.SCATTER[-1])
-            )
-            tops = [self._climb(start) for start in starts if start.height > -math.inf]
-            leads += [top.x for top in tops if top and top.is_round and not self._is_known(top)]
+        curved = [line for line in lines if not evidence.is_plain(line, peak.height)]
+        for line in curved:
+            evidence.scan(line, line.centre, peak.spread(line.i), found.top, len(space.free) == 1)
+            hills = self._hills(line, line.centre)
+            self.is_uneven |= any(space.height(x) > found.top - DISTANT for x in hills)
+            leads += hills
+            if hills or not peak.is_round or not evidence.is_concave(line, found.top - RELEVANT):
+                found.bent.add(line.i)
+        if len(space.axes) == 1 and not space.axes[0].lo < -space.values(peak.x)[0]:
+            return leads
+        if curved or len(space.axes) <= FEW:
+            for x in (peak.x, *([] if peak.far is None else [peak.far])):
+                images = list(evidence.mirror_images(space, x))
+                heights = space.heights(np.array(images)) if images else []
+                floor = peak.height - RELEVANT
+                leads += [x for x, h in zip(images, heights, strict=True) if h > floor]
+        if thoroughly and len(space.free) > 1:
+            self._find_rough(peak, lines)
+            leads += self._far_leads(peak, [line.i for line in curved])
+        elif found.bent and len(peak.basis) > 1:
+            leads += self._scatter(peak)
         return leads
 
-    def _find_rough(self, peak: Point) -> None:
-        space = self.space
-        if peak.is_round and signs.is_smooth(space, peak):
-            return
-        for i in set(space.free) - self.found.rough:
-            line = Line(space, peak, i)
-            has_kink, jump = signs.roughness(line, peak.spread(i))
-            if has_kink or jump > SOLVER_NOISE or line.axis.whole:
+    def _far_leads(self, peak: Point, curved: list[int]) -> Iterator[np.ndarray]:
+        """Leads off the axes. The way to a mirror image may show no dip, so these are climbed."""
+        space, found, starts = self.space, self.found, []
+        for i, j in evidence.alike(space)[
+            :MOST_PAIRS
+        ]:  # two rates change places, if a third adapts
+            gap = abs(peak.x[i] - peak.x[j])
+            if {i, j} <= {*curved} or (
+                {i, j} & {*curved} and space.axes[i].logged and gap < 2 * evidence.ABSURD
+            ):
+                swapped = peak.x.copy()
+                swapped[[i, j]] = peak.x[[j, i]]
+                rest = space.without(i).without(j)
+                top = newton(rest, rest.start(swapped)) if rest.free else rest.start(swapped)
+                if top.height > peak.height - RELEVANT:
+                    yield top.x
+        # Places, which have no bounds, can be reflected in any line; rates and spreads cannot.
+        places = {i for i in space.free if not space.axes[i].logged}
+        has_places = len(places) > 1 and len(space.free) <= FEW + 1 and peak.is_round
+        if has_places:
+            steps = 2 * evidence.profile_directions(peak)
+            heights = space.heights(peak.x + np.vstack([steps, -steps]))
+            if not all(1 < peak.height - height < 4 for height in heights):  # a parabola falls by 2
+                found.bent.update(space.free)
+                self.is_uneven = True
+            if places & {*found.bent, *curved}:
+                starts += list(map(space.start, evidence.ring(space, peak, SCATTER[-1])))
+        if (found.bent or has_places) and len(peak.basis) > 1:
+            yield from self._scatter(peak)
+        tops = [newton(space, start) for start in starts if start.height > -math.inf]
+        yield from (top.x for top in tops if top.is_round and not self._is_known(top))
+
+    def _scatter(self, peak: Point) -> Iterator[np.ndarray]:
+        """The best of a few points thrown at each of several distances, if it is oddly high."""
+        for distance in SCATTER:
+            heights = self.space.heights(points := evidence.ring(self.space, peak, distance))
+            if max(heights) > peak.height - distance**2 / 8:  # a quarter of the parabola's fall
+                yield points[np.argmax(heights)]
+
+    def _find_rough(self, peak: Point, lines: list[Line]) -> None:
+        space, jumps = self.space, []
+        if peak.is_round:  # one line that moves every parameter will do
+            along, *others = evidence.profile_directions(peak)
+            spreads = np.array([peak.spread(i) for i in space.free])
+            for other in others:
+                along = along + math.copysign(1, (along / spreads).dot(other / spreads)) * other
+            if roughness(space, peak.x, 0.6 * along / abs(along / spreads).max()) is None:
+                return
+        for line in lines:
+            i, step = line.i, np.zeros(len(peak.x))
+            step[i] = 0.6 * max(evidence.width(line, peak.height), peak.spread(i) * peak.is_round)
+            jump = 0.0 if space.axes[i].whole else roughness(space, peak.x, step)
+            if jump is not None:
                 self.found.rough.add(i)
-            # A change point jumps too, but between its jumps nothing changes.
-            treads = [a == b for (_, a), (_, b) in pairwise(line.samples())]
-            is_staircase = sum(treads) > len(treads) / 2
-            beside = max(line.height(line.centre * (1 + s)) for s in (-PROBE_STEP, PROBE_STEP))
-            is_level = peak.far or beside > peak.height - DIP
-            if jump > LEAST_JUMP and not (is_staircase or is_level):
-                self.jumps.append(jump)
-        if len(self.jumps) > 1 and max(self.jumps) > SOLVER_NOISE:
+                # A change point jumps too, but between its jumps nothing changes.
+                is_tread = space.height(peak.x + 1e-4 * step) == space.height(peak.x - 1e-4 * step)
+                jumps += [jump] if jump > SOLVER_NOISE / 100 and not is_tread else []
+        if len(jumps) > 1 and max(jumps) > SOLVER_NOISE and peak.far is None:
             raise LikelihoodError(
-                f"near its peak the function jumps by as much as {max(self.jumps):.1g} for a tiny "
+                f"near its peak the function jumps by as much as {max(jumps):.1g} for a tiny "
                 "change in the parameters. If it solves an equation or integrates, tighten the "
                 "solver's tolerance, as with rtol=1e-8, atol=1e-10; if large terms cancel, that "
                 "is rounding, so rewrite it, as with sf for 1 - cdf"
             )
 
     def _hills(self, path: Path, centre: float) -> list[np.ndarray]:
-        """The tops of the other hills on a path, unless they are only noise."""
-        dip = BUMP if self.found.peaks[0].is_loose else DIP
-        top, leads = self.found.top + self.found.tie + BUMP * bool(self.found.peaks[0].far), []
+        """The tops of the hills on a path, but for the one that it was drawn through."""
+        found, leads = self.found, []
+        dip = DIP + 10 * found.tie
         # A profile shows how high its hills are; a line gives only a floor to that.
-        floor = -math.inf if isinstance(path, Line) else top - (0.5 if self.whole else RELEVANT)
-        tops = [
-            hill
-            for hill in hills(path)
-            if hill[2] > dip
-            and path.heights[hill[0]] > floor
-            and not _joins(path, hill[0], centre, top, dip)
-        ]
-        for value, beside, prominence in sorted(tops, key=lambda hill: -path.heights[hill[0]])[
-            :MOST_HILLS
-        ]:
-            sign = 1 if value > centre else -1
-            if sign * (value - (plateau := start_of_plateau(path, sign))) > 0:
-                leads.append(path.point(plateau).x)
-            elif min(prominence, 1) > REAL_HILL * path.noise(value, beside):
-                # From a hill's flank, a Newton step can leap to another hill.
-                leads.append(
-                    path.point(
-                        summit(path, value, NEAR_SUMMIT) if isinstance(path, Line) else value
-                    ).x
-                )
+        floor = -math.inf if isinstance(path, Line) else found.top - (1 if self.whole else RELEVANT)
+        for value in sorted(hills(path, dip), key=lambda value: -path.heights[value])[:MOST_HILLS]:
+            lo, hi = sorted((value, centre))
+            between = [height for v, height in path.heights.items() if lo <= v <= hi]
+            is_own = min(between) > path.heights[centre] - dip and max(between) < found.top + dip
+            is_faint = path.heights[value] - min(between) < FAINT * (
+                found.top - path.heights[value]
+            )
+            if path.heights[value] > floor and not (is_own or is_faint):
+                if path.heights[value] < found.top + 10 or isinstance(path, Line):
+                    value = summit(path, value, 0.01)  # so that Newton's method stays on it
+                leads.append(path.point(value).x)
         return leads
 
-    def trace_profiles(self) -> None:
-        """Hills along a slanted ridge show on no line, but they do in a profile."""
-        traced: dict[int, float] = {}
-        while todo := [
-            i for i in self._doubtful() if traced.get(i, -math.inf) < self.found.top - 1
-        ]:
-            i, best = todo[0], self.found.peaks[0]
-            traced[i] = best.height
-            allowance = math.inf if i in self.found.rough else TRACE_CALLS * (len(best.x) + 2)
-            last_call = self.space.function.calls + allowance
-            ridge = Ridge(Parameter(self.space, i), partial(_climb_until, last_call))
-            centre = ridge.add(best)
-            closely = i in self.found.rough or self.has_hills
-            signs.scan(ridge, centre, best.spread(i), best.height, closely)
-            self.found.paths.append(ridge)
-            self.explore(chain(self._hills(ridge, centre), self._returns(ridge)))
-
-    def _doubtful(self) -> list[int]:
+    def doubtful(self) -> list[int]:
+        """The parameters whose whole profiles are worth scanning."""
         found, best = self.found, self.found.peaks[0]
-        if self.whole:
-            return sorted(found.rough) if len(self.space.free) > 1 else []
-        if len(self.space.free) == 1:
-            return []
-        is_uneven = self.has_hills or found.is_crowded
-        scales = self.space.scales(best.x)
-        bent = {i for i in found.bent if is_uneven or best.spread(i) > WIDE * scales[i]}
-        loose = {i for i, obstacle in best.stuck.items() if obstacle != "corner"}
-        return sorted(found.rough) or sorted(bent | loose)
+        if found.rough or self.whole:
+            return sorted(found.rough) if len(found.rough) <= 2 else []
+        is_uneven, scales = self.is_uneven or found.is_crowded, self.space.scales(best.x)
+        # A standard error that is half the parameter's size reaches ground that lines do not see.
+        wide = {i for i in found.bent if is_uneven or not 0 < best.spread(i) < scales[i] / 2}
+        return sorted(wide)
 
-    def _returns(self, ridge: Ridge) -> Iterator[np.ndarray]:
+    def trace(self, i: int) -> None:
+        space, best = self.space, self.found.peaks[0]
+        ridge = Ridge(Parameter(space, i), partial(climb, nested=1))
+        centre = ridge.add(best)
+        closely = self.is_uneven or self.found.is_crowded
+        calls = TRACE_CALLS * len(space.free) * (ROUGH_TRACE if self.found.rough else 1)
+        evidence.scan(ridge, centre, best.spread(i), best.height, closely, calls)
+        self.found.paths.append(ridge)
+        # A ridge that runs off to +inf may come back from −inf, as a ratio's does.
         samples = ridge.samples()
-        for sign, (_, height) in ((-1, samples[0]), (1, samples[-1])):
-            if height > self.found.top - RELEVANT and not ridge.axis.logged:
-                yield from signs.past_infinity(ridge, sign)
-
-
-def _climb_until(last_call: float, space: Space, start: Point, nested: bool = True) -> Point:
-    """A trace is only a look for hills, so it is not worth following ground that is very hard."""
-    return climb(space, start, nested) if space.function.calls < last_call else start
-
-
-def _has_places(space: Space) -> bool:
-    """Places, which have no bounds, can be reflected in any line; rates and spreads cannot."""
-    return sum(not axis.logged for axis in space.axes) > 1 and len(space.axes) <= FEW + 1
-
-
-def _saturates(line: Line, peak: Point) -> bool:
-    return 0 < peak.spread(line.i) < WIDE and signs.saturates(line)
-
-
-def _is_plain(line: Line, spread: float) -> bool:
-    """A glance in steps of a standard error sees too little if that is a factor of e or more."""
-    if not spread or (line.axis.logged and spread > 1):
-        return False
-    falls = [line.origin.height - line.heights[value] for value in line.beside(line.centre)]
-    return not LOPSIDED * min(falls) < max(falls) < math.inf and signs.is_concave(line)
-
-
-def _joins(path: Path, value: float, centre: float, top: float, dip: float) -> bool:
-    """Whether this is the hill that the path was drawn through, and no higher than the top."""
-    lo, hi = sorted((value, centre))
-    heights = [height for v, height in path.heights.items() if lo <= v <= hi]
-    return path.heights[centre] - min(heights) < dip and max(heights) < top
+        ends = [v for v, height in (samples[0], samples[-1]) if height > best.height - RELEVANT]
+        images = (x for v in ends for x in evidence.mirror_images(space, ridge.point(v).x))
+        high = [x for x in images if space.height(x) > best.height - RELEVANT]
+        self.explore(chain(self._hills(ridge, centre), high))

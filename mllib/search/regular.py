@@ -11,21 +11,21 @@ from numpy.polynomial import chebyshev
 
 from mllib.numerics.crossings import Pieces, regions
 from mllib.numerics.elementwise import Values, one_by_one
+from mllib.search.evidence import RELEVANT
 from mllib.search.peaks import Survey
-from mllib.search.profile import SUBQUADRATIC, Profile
-from mllib.search.ridge import split
-from mllib.search.signs import RELEVANT
-from mllib.search.space import Space
+from mllib.search.profile import Profile
+from mllib.search.space import Space, split
 
 SPACING = 1e-4  # of differences, in standard errors
 SETTLED = 2e-4  # after a step this short, in standard errors, the error is about its square
 MOST_STEPS = 10  # a regular problem takes three to five
 LOPSIDED = 2  # an end that is this many times nearer or further than the parabola's is a surprise
 LEAST_BEND = 1 / 16  # so is a ridge that has grown four times as wide as at the peak
+SUBQUADRATIC = 1.7  # a drop that grows like a lower power of the distance may turn and rise again
 NODES = 11  # the climbs through which a whole profile is interpolated
 UNIT_NODES = chebyshev.chebpts1(NODES)  # crowded towards the ends, where a polynomial strays most
 TO_WEIGHTS = np.linalg.inv(chebyshev.chebvander(UNIT_NODES, NODES - 1))
-AGREEMENT = 1e-7  # in height, and in standard errors of the value
+AGREEMENT = 1e-7  # the error allowed in an interpolated height
 PROBE = 2.5  # the excluded stretch is probed at this many times the distance to its end
 
 
@@ -121,34 +121,22 @@ class _End:
         return 1 / LOPSIDED < growth * abs(distance) / self.cutoff < LOPSIDED
 
 
-def interpolated(profile: Profile, values: list[float]) -> dict[float, tuple[float, list[float]]]:
-    """Most of many values at one call each: a smooth ridge is a polynomial through a few climbs.
-
-    Gives heights and best points, each only if it is the height that the climbs' heights predict.
-    """
-    space, axis = profile.space, profile.axis
-    if len(values) < 2 * NODES or not profile.is_smooth:
-        return {}
+def interpolated(profile: Profile, values: list[float]) -> np.ndarray | None:
+    """The height and the coordinates at each of many values, from a polynomial through a few
+    climbs; or None unless its last terms, and so its error, are negligible."""
+    axis = profile.axis
+    if len(values) < 2 * NODES or len(profile.seeds) > 1 or not profile.survey.is_regular:
+        return None
     places = np.array(list(map(axis.coordinate, values)))
     middle, half = (places.max() + places.min()) / 2, np.ptp(places) / 2
     nodes = middle + half * UNIT_NODES
     order = np.argsort(abs(nodes - axis.coordinate(profile.centre)))
-    climbs = [profile.point(axis.value(u)) for u in nodes[order].tolist()]
+    climbs = [profile.ridge.point(axis.value(u)) for u in nodes[order].tolist()]
     if not all(point.is_round for point in climbs):
-        return {}
-    weights = TO_WEIGHTS[:, order].dot(
-        [[p.height - climbs[0].height, *p.x.tolist()] for p in climbs]
-    )
-    weights[0, 0] += climbs[0].height  # left out above, so that a large constant loses no digits
+        return None
+    first = np.array([climbs[0].height, *climbs[0].x])  # left out, so that it loses no digits
+    weights = TO_WEIGHTS[:, order].dot([[p.height, *p.x.tolist()] for p in climbs] - first)
+    if abs(weights[-2:, 0]).max() > AGREEMENT or max(p.height for p in climbs) > profile.survey.top:
+        return None
     angles = np.arccos(((places - middle) / half).clip(-1, 1))
-    guesses = np.cos(np.outer(angles, range(NODES))).dot(weights)  # Chebyshev's polynomials
-    slack, points = AGREEMENT * profile.width(), guesses[:, 1:]
-    thetas = list(space.rows(points))
-    found = zip(
-        values, points, thetas, space.function.many(thetas), guesses[:, 0].tolist(), strict=True
-    )
-    return {
-        value: (height, list(theta))
-        for value, x, theta, height, guess in found
-        if abs(height - guess) < AGREEMENT and abs(profile.quantity.value(x) - value) < slack
-    }
+    return first + np.cos(np.outer(angles, range(NODES))).dot(weights)  # Chebyshev's polynomials

@@ -32,8 +32,8 @@ class SkippedTerms:
             setattr(owner, name, self._counting(add_up))
 
     def __exit__(self, *_: object) -> None:
-        for owner, name, add_up in self._originals:
-            setattr(owner, name, add_up)
+        while self._originals:
+            setattr(*self._originals.pop())
 
     def _counting(self, add_up: Callable[..., Any]) -> Callable[..., Any]:
         def counted(terms: Any, *args: Any, **options: Any) -> Any:

@@ -7,8 +7,7 @@ from scipy.optimize import minimize_scalar
 import mllib as ml
 from mllib.numerics.crossings import regions
 from mllib.search.function import Function
-from mllib.search.paths import Line
-from mllib.search.signs import roughness
+from mllib.search.noise import roughness
 from mllib.search.space import Axis, Space
 
 
@@ -42,19 +41,18 @@ def test_the_slope_is_profiled_over_every_place_of_the_knot(seed):
 
 
 @pytest.mark.parametrize(
-    ("term", "expected"),
+    ("term", "jump"),
     [
-        (lambda b: 0.3 * abs(b - 0.7), [1]),
-        (lambda b: -0.3 * abs(b - 0.7), []),  # it bends downwards, so makes no second hill
-        (lambda b: 0.3 * np.cos(4 * b), []),
-        (lambda b: 0, []),
+        (lambda b: 0.3 * abs(b - 0.7), pytest.approx(0, abs=1e-3)),
+        (lambda b: 0.3 * (b > 0.7), pytest.approx(0.3)),
+        (lambda b: 0.3 * np.cos(4 * b), None),
+        (lambda b: 0, None),
     ],
 )
-def test_only_an_upward_kink_counts(term, expected):
-    f = Function(lambda a, b: term(b) - (a * a + b * b) / 2, "ab", [0, 0], batch=False)
+def test_a_kink_and_a_jump_are_told_from_a_smooth_bend(term, jump):
+    f = Function(lambda a, b: term(b) - (a * a + b * b) / 2, "ab", [0, 0], False, ())
     space = Space(f, [Axis(-np.inf, np.inf, 0)] * 2)
-    peak = space.start(np.zeros(2), f([0, 0]))
-    assert [i for i in (0, 1) if roughness(Line(space, peak, i), spread=1)[0]] == expected
+    assert [roughness(space, np.zeros(2), step) for step in np.eye(2) / 2] == [None, jump]
 
 
 def test_a_landmark_from_a_lower_hill_does_not_split_the_region():

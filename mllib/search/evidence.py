@@ -1,0 +1,224 @@
+"""Signs that a peak is not the only one. No search of an unknown function can be certain."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+from operator import ne
+
+import numpy as np
+
+from mllib.search.function import TooCostly
+from mllib.search.paths import Line, Path
+from mllib.search.space import Axis, Point, Space
+from mllib.search.walks import outwards, refine, walk
+
+RELEVANT = 15  # heights further than this below the best peak hardly matter
+COLLAPSED = 1e3  # after a fall this large, only a heavy tail rises again
+FAINT = 1e-3  # on a plateau, a rise or fall below this share of its depth is no sign of a hill
+ABSURD = 3.5  # in factors of e: thirty times the value at which the height became irrelevant
+# In standard errors. A parameter that is alone has no other axis to give a second look.
+GLANCE, LONE_GLANCE = (2, 6, 16, 48), (0.7, 1.5, 2.6, 4, 6, 9, 20, 60, 180)
+TAIL_HOPS = [4.0**n for n in (1, 2, 3, 5, 7, 9, 12, 15, 18)]  # ever longer, as ripples show afar
+GRID = 48  # even steps between two bounds
+COARSEST = 0.4  # gap in a close scan, in the log of the distance from the peak
+HOP = 2  # a gap this long, in the same units, can hide a convex stretch
+DOUBT = 0.05  # a gap whose middle is known better than this hides no hill
+REACH, RIPPLE_REACH = 10, 200  # a hidden hill may be this many times the doubt; where it is convex
+MOST_SWAPS = 300  # their number grows as the fourth power of the number of parameters
+
+
+def glance(peak: Point, lines: list[Line]) -> None:
+    """A few ever longer steps each way along each line, until the likelihood has collapsed."""
+    asked = []
+    for line in lines:
+        axis, u, spread = line.axis, line.x.item(line.i), peak.spread(line.i)
+        steps = [spread * d for d in (LONE_GLANCE if len(peak.x) == 1 else GLANCE)]
+        steps = [min(step, ABSURD) for step in steps] if axis.logged else steps
+        asked += [(line, [axis.value(u + sign * step) for step in steps]) for sign in (-1, 1)]
+        if axis.finite:  # its coordinate squeezes the middle of its range
+            asked += [(line, [value]) for value in _grid(axis, len(steps))]
+    if lines and lines[0].space.function.broadcasts and not lines[0].space.constrain:
+        thetas = [line.theta(value) for line, values in asked for value in values]
+        heights = iter(lines[0].space.function.many(thetas))
+        for line, values in asked:
+            line.heights.update(zip(values, heights, strict=False))
+        return
+    for line, values in asked:
+        slope = 0.0
+        for value in values:
+            fall = peak.height - line.height(value)
+            before, slope = slope, fall / (abs(value - line.centre) or 1)
+            if fall > COLLAPSED or (fall > RELEVANT and slope < before and not line.axis.logged):
+                break
+
+
+def is_plain(line: Line, top: float) -> bool:
+    """Whether the line is concave, and has fallen out of sight at both ends."""
+    heights = line.heights
+    return max(heights[min(heights)], heights[max(heights)]) < top - RELEVANT and is_concave(line)
+
+
+def is_concave(line: Line, floor: float = -math.inf) -> bool:
+    """Whether the samples above `floor` are concave, in the coordinate or in the parameter."""
+    values = sorted([value for value, height in line.heights.items() if height > floor])
+    heights = list(map(line.heights.__getitem__, values))
+    if _is_concave(list(map(line.axis.coordinate, values)), heights):
+        return True
+    return line.axis.logged and _is_concave(values, heights)
+
+
+def _is_concave(places: list[float], heights: list[float]) -> bool:
+    middle = slope = bend = math.nan  # of the last gap; until there is one, comparisons are false
+    rises = []
+    for j in range(1, len(places)):
+        u, v = places[j - 1], places[j]
+        if not v > u:
+            continue
+        here, after = (u + v) / 2, (heights[j] - heights[j - 1]) / (v - u)
+        slack = 1e-6 * abs(slope)  # for rounding
+        if after > slope + slack:
+            return False
+        if slope - after > slack and here > middle:
+            last, bend = bend, (slope - after) / (here - middle)
+            if abs(bend - last) > 1e-3 * (last + bend):
+                rises.append(bend > last)
+        middle, slope = here, after
+    # A hill between two samples can leave them concave, but makes the bend rise and fall.
+    return sum(map(ne, rises, rises[1:])) < 2
+
+
+def scan(
+    path: Path, centre: float, spread: float, top: float, closely: bool, calls: float = math.inf
+) -> None:
+    """Walk each way until the path is irrelevant, and fill in wherever a hill might hide.
+
+    Each of those three is given up after this many `calls`.
+    """
+    axis, u, function = path.axis, path.axis.coordinate(centre), path.space.function
+    step = min(spread, axis.scale(u)) or axis.scale(u) / 100
+    for sign in (-1, 1):
+        with function.allowance(calls):
+            fallen = any(sign * (v - centre) > 0 and h < top - RELEVANT for v, h in path.samples())
+            if fallen or walk(path, centre, sign * 2 * step, RELEVANT, top).height == -math.inf:
+                if isinstance(path, Line):
+                    _look_beyond(path, sign, top)
+    with function.allowance(calls):
+        if axis.finite and (closely or isinstance(path, Line)):
+            for value in sorted(_grid(axis, GRID), key=lambda value: abs(value - centre)):
+                path.height(value)
+        fill_in(path, centre, step, top - RELEVANT, closely)
+
+
+def _grid(axis: Axis, count: int) -> list[float]:
+    return [axis.inside(axis.lo + (axis.hi - axis.lo) * (j + 0.5) / count) for j in range(count)]
+
+
+def fill_in(path: Path, centre: float, step: float, floor: float, closely: bool) -> None:
+    """Sample wherever the path could pass above `floor`. `step` is about a standard error."""
+    axis, is_line = path.axis, isinstance(path, Line)
+    width = step * axis.slope(axis.coordinate(centre)) or axis.size
+
+    def may_hide_a_hill(*gaps: np.ndarray) -> np.ndarray:
+        height, span, doubt, sag = gaps
+        # On a convex line a distant cluster of data shows only as a ripple, however high its peak.
+        reach = np.where((sag > 0) | (span > HOP), RIPPLE_REACH, REACH) if is_line else REACH
+        may = (doubt > DOUBT) & (height + reach * doubt > floor)
+        if closely:  # and near the top, the smallest hill may be the highest
+            may |= (span > COARSEST) & (height > floor) & (doubt > 1e-4)
+            may |= (doubt > np.maximum(1e-4, -sag / 4)) & (height + REACH * doubt > height.max())
+        return may
+
+    with suppress(TooCostly):
+        refine(path, centre, width, may_hide_a_hill)
+
+
+def _look_beyond(line: Line, sign: int, top: float) -> None:
+    """Go on past the fall, in case the line rises again, but not to absurd values.
+
+    A tail such as Cauchy's falls steadily against the log of the distance. Then a cluster of data
+    at any distance can raise a peak, so it is followed much further.
+    """
+    axis, centre, slope = line.axis, line.centre, math.nan
+    side = [(v, h) for v, h in line.samples()[::sign] if sign * (v - centre) > 0]
+    fallen = next((value for value, height in side if height < top - RELEVANT), side[-1][0])
+    last, height = fallen, line.heights[fallen]
+    step = axis.coordinate(last) - axis.coordinate(centre)
+    for value in outwards(line, last, step):
+        fall, before = height - line.height(value), slope
+        slope = fall / (math.log(abs((value - centre) / (last - centre))) or 1)
+        last, height = value, height - fall
+        if 0.5 < slope < (top - height) / 2 and abs(slope - before) < slope / 8:
+            hops = [centre + hop * (last - centre) for hop in TAIL_HOPS]
+            if math.isfinite(axis.bound(sign)):  # close in on the bound, too
+                hops += [axis.value(axis.coordinate(last) + sign * j / 2) for j in range(GRID)]
+            for value in hops:
+                if axis.lo < value < axis.hi and not line.space.function.is_labouring:
+                    line.height(value)
+            return
+        is_far = abs(value - centre) > 100 * abs(fallen - centre)
+        is_absurd = line.span(fallen, value) > ABSURD if axis.logged else is_far
+        is_flat = abs(fall) < FAINT * (top - height)
+        if not height > top - 10 * COLLAPSED or line.space.function.is_labouring:
+            return
+        if (is_absurd and slope > -0.01) or (is_flat and not axis.logged):
+            return
+
+
+def width(line: Line, top: float) -> float:
+    """A standard error for a line of any shape: the widest that its samples near the top imply."""
+    u, falls = line.x[line.i], {value: top - height for value, height in line.heights.items()}
+    widths = [
+        abs(line.axis.coordinate(value) - u) / math.sqrt(2 * max(fall, 2))
+        for value, fall in falls.items()
+        if fall < COLLAPSED
+    ]
+    return max(widths, default=0) or line.axis.scale(u) / 100
+
+
+def profile_directions(peak: Point) -> np.ndarray:
+    """For each parameter that has one, a step of a standard error along its profile."""
+    lengths = np.sqrt((peak.basis * peak.basis).sum(0))
+    return (peak.basis[:, lengths > 0] / lengths[lengths > 0]).T.dot(peak.basis)
+
+
+def alike(space: Space) -> list[tuple[int, int]]:
+    """The pairs of parameters that have the same bounds, and so might change places."""
+    bounds = [(axis.lo, axis.hi) for axis in space.axes]
+    return [(i, j) for i, j in combinations(space.free, 2) if bounds[i] == bounds[j]]
+
+
+def mirror_images(space: Space, x: np.ndarray) -> Iterator[np.ndarray]:
+    """Mixtures and sums of curves look the same with parameters swapped or signs changed."""
+    axes, theta = space.axes, space.values(x)
+    pairs = list(combinations(space.free, 2))
+    flips = [*combinations(space.free, 1), *pairs]
+    trials = [[-t if j in flip else t for j, t in enumerate(theta)] for flip in flips]
+    swaps = alike(space)
+    orders = [[s] for s in swaps] + [[s, t] for s, t in combinations(swaps, 2) if not {*s} & {*t}]
+    for order in orders[:MOST_SWAPS]:
+        trial = list(theta)
+        for i, j in order:
+            trial[i], trial[j] = trial[j], trial[i]
+        trials.append(trial)
+        for j in space.free:
+            if axes[j].finite or 0 < trial[j] < 1:  # a mixing weight changes places too
+                total = axes[j].lo + axes[j].hi if axes[j].finite else 1
+                trials.append([*trial[:j], total - trial[j], *trial[j + 1 :]])
+    for trial in trials:
+        if all(axis.lo < t < axis.hi for axis, t in zip(axes, trial, strict=True)):
+            yield space.coordinates(trial)
+
+
+def ring(space: Space, peak: Point, distance: float) -> np.ndarray:
+    """Points all round the peak, this many standard errors from it, but none absurdly far."""
+    reach = space.scales(peak.x) * [ABSURD if axis.logged else 10 for axis in space.axes]
+    return peak.x + (distance * _directions(len(peak.basis)).dot(peak.basis)).clip(-reach, reach)
+
+
+@cache
+def _directions(dimension: int) -> np.ndarray:
+    steps = np.random.default_rng(0).normal(size=(2 * dimension, dimension))
+    steps /= np.linalg.norm(steps, axis=1, keepdims=True)
+    return np.vstack([steps, -steps])

@@ -1,0 +1,31 @@
+"""Kinks, jumps and rounding noise, told apart by how differences shrink with the step."""
+
+import numpy as np
+
+from mllib.search.space import Space, largest
+
+SMOOTH = 2e-3  # an eighth difference below this hides no kink that could move an end
+EIGHTH_DIFFERENCE = np.diff(np.eye(9), 8).ravel()
+ZOOMS = 12  # halvings of a step, after which a kink's differences are tiny, but a jump's are not
+
+
+def roughness(space: Space, x: np.ndarray, step: np.ndarray) -> float | None:
+    """None if the function is smooth for four steps each way; else the size of its worst jump.
+
+    Halving the step divides a smooth function's eighth differences by 256, a kink's by 2, and a
+    jump's not at all.
+    """
+    step = step / max(1, 2 * largest(step / space.scales(x)))
+    places = np.arange(-4.0, 5)
+    heights = np.array(space.heights(x + places[:, None] * step))
+    for zoom in range(ZOOMS):
+        differences = abs(np.convolve(heights, EIGHTH_DIFFERENCE, "valid"))
+        differences[~np.isfinite(differences)] = 0
+        j = differences.argmax()
+        if differences[j] < SMOOTH / 2**zoom:
+            return None
+        middles = (places[j : j + 8] + places[j + 1 : j + 9]) / 2
+        found = space.heights(x + middles[:, None] * step)
+        places = np.insert(places[j : j + 9], range(1, 9), middles)
+        heights = np.insert(heights[j : j + 9], range(1, 9), found)
+    return differences[j] / largest(np.cumsum(EIGHTH_DIFFERENCE))
