@@ -9,13 +9,15 @@ from importlib.metadata import distribution
 from pathlib import Path
 from xml.etree import ElementTree
 
-from py_mini_racer import JSEvalException, MiniRacer
+from py_mini_racer import JSEvalException, MiniRacer, init_mini_racer
 
 from tooling.formulas.mathml import polish
 
 LONGEST = 5000  # characters of TeX; a page-long derivation has about 2,000
 LARGEST = 100 * LONGEST  # characters of MathML, which macros could multiply without end
 SECONDS = 10
+# A protection key belongs to one thread, so V8 would crash when another closed the engine.
+V8_FLAGS = "--single-threaded", "--no-memory-protection-keys"
 ALWAYS_FITS = 16  # characters on a line of a phone
 OPTIONS = {"output": "mathml", "trust": False, "strict": False, "maxSize": 20, "maxExpand": 1000}
 MACROS = {r"\label": r"\@firstoftwo{}{#1}"}  # nothing can refer to a label
@@ -79,6 +81,7 @@ def typeset_html(page: str) -> str:
 def _katex() -> MiniRacer:
     """Its threads do not survive a fork, so a process must fork before its first formula."""
     script = distribution("sphinxcontrib-katex").locate_file("sphinxcontrib/katex.min.js")
+    init_mini_racer(flags=V8_FLAGS, ignore_duplicate_init=True)
     # Made in a thread that runs an event loop, it would adopt that loop and refuse a time limit.
     with ThreadPoolExecutor(1) as other_thread:
         engine = other_thread.submit(MiniRacer).result()
