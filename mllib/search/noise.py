@@ -6,6 +6,7 @@ from mllib.search.space import Space, largest
 
 SMOOTH = 2e-3  # an eighth difference below this hides no kink that could move an end
 EIGHTH_DIFFERENCE = np.diff(np.eye(9), 8).ravel()
+CLEAR_OF_EDGES = 1, 1 / 2, 1 / 6  # shares of a step, tried until every place is possible
 ZOOMS = 12  # halvings of a step, after which a kink's differences are tiny, but a jump's are not
 
 
@@ -16,8 +17,10 @@ def roughness(space: Space, x: np.ndarray, step: np.ndarray) -> float | None:
     jump's not at all.
     """
     step = step / max(1, 2 * largest(step / space.scales(x)))
-    places = np.arange(-4.0, 5)
-    heights = np.array(space.heights(x + places[:, None] * step))
+    for share in CLEAR_OF_EDGES:
+        places = share * np.arange(-4.0, 5)
+        if (heights := np.array(space.heights(x + places[:, None] * step))).min() > -np.inf:
+            break
     for zoom in range(ZOOMS):
         differences = abs(np.convolve(heights, EIGHTH_DIFFERENCE, "valid"))
         differences[~np.isfinite(differences)] = 0

@@ -1,9 +1,9 @@
 """Stage 4: follow a profile outwards from each peak, and solve for where it crosses a cutoff."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from mllib.numerics.crossings import Pieces, regions
 from mllib.numerics.elementwise import Values, one_by_one
@@ -17,6 +17,7 @@ from mllib.search.walks import hills, summit, walk
 
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
 BUMP = 1e-4  # the least rise that counts as a hill
+LAST_HILLS = 3  # further in, the hills of neighbouring whole numbers overlap above the cutoff
 HAIRLINE = 1e-5  # a gap this narrow, as a share of the piece beside it, is only noise at an end
 
 
@@ -65,6 +66,17 @@ class Profile:
                 value = min(value, self.last(sign), key=lambda v: sign * v)
         return self.ridge.point(value)
 
+    def include(self, seeds: Iterable[Point]) -> None:
+        known = {point.x.tobytes() for point in self.seeds}
+        self.seeds += [seed for seed in seeds if seed.x.tobytes() not in known]
+
+    def last_hills(self, depths: Sequence[float]) -> Iterator[Point]:
+        """For a whole number: the points just inside each end, which barely reach the cutoff."""
+        for lo, hi in chain(*self.crossings(depths)):
+            for value in {end for j in range(LAST_HILLS) for end in (lo + j, hi - j)}:
+                if lo <= value <= hi and math.isfinite(value):
+                    yield self.quantity.space.start(self.ridge.point(int(value)).x)
+
     def crossings(self, depths: Sequence[float]) -> list[Pieces]:
         """Where the profile, as known so far, is within each depth of the top."""
         self.outline(max(depths))
@@ -96,9 +108,11 @@ class Profile:
             if seed.height > floor - MARGIN and not self._covers(seed):
                 self._follow(seed)
         self._followed = len(self.seeds)
-        u, peaks = self.axis.coordinate(self.centre), self.survey.peaks
-        step = min(self.spread(peaks[0]), self.axis.scale(u)) or self.axis.scale(u) / 100
-        tops = sorted(self.quantity.value(peak.x) for peak in peaks if peak.height > floor)
+        u = self.axis.coordinate(self.centre)
+        step = (
+            min(self.spread(self.survey.peaks[0]), self.axis.scale(u)) or self.axis.scale(u) / 100
+        )
+        tops = sorted(self.quantity.value(peak.x) for peak in self.seeds if peak.height > floor)
         for a, b in pairwise(tops):
             if (middle := self.axis.between(a, b)) is not None:
                 ridge.height(middle)

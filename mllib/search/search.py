@@ -196,6 +196,9 @@ class Search:
         ):
             return found
         profile, depths = self._profile(which), [c * c / 2 for c in cutoffs]
+        for i, axis in enumerate(self._space.axes):
+            if axis.whole and i != which:  # each whole number is a hill of its own
+                profile.include(self._profile(i).last_hills(depths))
         found = profile.crossings(depths)
         check.regions(profile, found, depths)
         if callable(which):

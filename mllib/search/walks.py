@@ -64,6 +64,9 @@ def walk(
         if _is_ragged(path, trail[-1], value) or _is_spurious(path, trail, value, error):
             for spurious in list(path.heights)[known:]:
                 del path.heights[spurious]
+            gap = path.axis.coordinate(value) - path.axis.coordinate(trail[-1])
+            if error > ROUGHLY_KNOWN and abs(heights[-1] - heights[-2:][0]) > GENTLE:
+                return walk(path, trail[-1], gap / 4, depth, top, patient)  # creep up on it
             break
         if height < (top := max(top, *heights[-1:], height)) - depth:
             return Limit(-math.inf)
