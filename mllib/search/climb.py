@@ -70,7 +70,9 @@ def _along_lines(space: Space, top: Point, nested: int, floor: float) -> Point:
             continue
         value = space.values(found.far)[i]
         if math.isfinite(bound := line.axis.bound(value - space.values(found.x)[i])):
-            is_reached = value != line.centre and abs(line.height(bound) - found.height) < FLAT
+            is_reached = (
+                value != line.centre and abs(line.height(bound) - found.height) < IMPROVEMENT
+            )
             value = bound if is_reached else value
         held = space.hold(i, value)
         rest = climb(held, held.start(line.place(value)), nested, floor)

@@ -167,14 +167,14 @@ def _look_beyond(line: Line, sign: int, top: float) -> None:
 
 
 def width(line: Line, top: float) -> float:
-    """A standard error for a line of any shape: the widest that its samples near the top imply."""
-    u, falls = line.x[line.i], {value: top - height for value, height in line.heights.items()}
-    widths = [
-        abs(line.axis.coordinate(value) - u) / math.sqrt(2 * max(fall, 2))
-        for value, fall in falls.items()
-        if fall < COLLAPSED
-    ]
-    return max(widths, default=0) or line.axis.scale(u) / 100
+    """A standard error for a line of any shape, from where each side has first clearly fallen."""
+    u, widths = line.x[line.i], []
+    for sign in (-1, 1):
+        for value, height in line.samples()[::sign]:
+            if sign * (value - line.centre) > 0 and 2 < top - height < math.inf:
+                widths.append(abs(line.axis.coordinate(value) - u) / math.sqrt(2 * (top - height)))
+                break
+    return max(widths, default=line.axis.scale(u) / 10)
 
 
 def profile_directions(peak: Point) -> np.ndarray:

@@ -195,6 +195,8 @@ class Ridge(Path):
         u, x = self.axis.coordinate(value), self._points[near[0]].x
         nodes: dict[float, float] = {}
         for v in near[:4]:
+            if nodes and (self._points[v].far is not None or self._points[near[0]].far is not None):
+                break  # on level ground, where a climb stopped is a matter of chance
             node = self.axis.coordinate(v)
             if len(nodes) < 3 and all(abs(node - n) > abs(node - u) / CROWDING for n in nodes):
                 nodes[node] = v

@@ -20,7 +20,7 @@ from mllib.search.climb import climb
 from mllib.search.evidence import FAINT, RELEVANT
 from mllib.search.function import TooCostly
 from mllib.search.newton import newton
-from mllib.search.noise import roughness
+from mllib.search.noise import has_dent, roughness
 from mllib.search.paths import Line, Parameter, Path, Ridge, foothold
 from mllib.search.space import Point, Space, rounding
 from mllib.search.walks import hills, summit
@@ -183,7 +183,7 @@ class _Surveyor:
             hills = self._hills(line, line.centre)
             self.is_uneven |= any(space.height(x) > found.top - DISTANT for x in hills)
             leads += hills
-            if hills or not peak.is_round or not evidence.is_concave(line, found.top - RELEVANT):
+            if hills or peak.far is not None or not evidence.is_concave(line, found.top - RELEVANT):
                 found.bent.add(line.i)
         if len(space.axes) == 1 and not space.axes[0].lo < -space.values(peak.x)[0]:
             return leads
@@ -252,11 +252,11 @@ class _Surveyor:
             i, step = line.i, np.zeros(len(peak.x))
             step[i] = 0.6 * max(evidence.width(line, peak.height), peak.spread(i) * peak.is_round)
             jump = 0.0 if space.axes[i].whole else roughness(space, peak.x, step)
-            if jump is not None:
+            if jump is not None and (jump or space.axes[i].whole or has_dent(space, peak.x, step)):
                 self.found.rough.add(i)
                 # A change point jumps too, but between its jumps nothing changes.
                 is_tread = space.height(peak.x + 1e-4 * step) == space.height(peak.x - 1e-4 * step)
-                jumps += [jump] if jump > SOLVER_NOISE / 100 and not is_tread else []
+                jumps += [jump] if jump and not is_tread else []
         if len(jumps) > 1 and max(jumps) > SOLVER_NOISE and peak.far is None:
             raise LikelihoodError(
                 f"near its peak the function jumps by as much as {max(jumps):.1g} for a tiny "

@@ -84,6 +84,10 @@ class Axis:
         """The order of magnitude, in factors of e."""
         return self.coordinate(value) if self.logged else math.asinh(value / self.size)
 
+    def is_outwards(self, a: float, b: float) -> bool:
+        """Whether a step from a to b leads away from the start."""
+        return (b - a) * (b - self.start) >= 0
+
     def bound(self, sign: float) -> float:
         return self.hi if sign > 0 else self.lo
 

@@ -49,7 +49,7 @@ def walk(
     """Go out from `origin`, until the path is `depth` below the highest point seen, or is level.
 
     Far out, terms that cancel turn a level path into noise, which can be higher than the true peak.
-    So the walk stops as soon as the limit can be foreseen; or if `patient`, where noise sets in.
+    So the walk stops as soon as the limit can be foreseen; or if `patient`, all but reached.
     """
     trail, heights = [origin], [path.height(origin)]
     error, limit, flat_span = math.inf, math.nan, 0.0
@@ -61,7 +61,7 @@ def walk(
             if error > ROUGHLY_KNOWN:
                 raise
             break
-        if _is_ragged(path, trail[-1], value) or _is_spurious(path, trail, value, error):
+        if _is_ragged(path, trail, value) or _is_spurious(path, trail, value, error):
             for spurious in list(path.heights)[known:]:
                 del path.heights[spurious]
             gap = path.axis.coordinate(value) - path.axis.coordinate(trail[-1])
@@ -71,14 +71,15 @@ def walk(
         if height < (top := max(top, *heights[-1:], height)) - depth:
             return Limit(-math.inf)
         is_flat = abs(height - heights[-1]) < FLAT + 10 * rounding(height)
-        flat_span = flat_span + path.span(trail[-1], value) if is_flat else 0
+        is_leaving = path.axis.is_outwards(trail[-1], value) or not isinstance(path, Line)
+        flat_span = flat_span + path.span(trail[-1], value) if is_flat and is_leaving else 0
         trail, heights = [*trail, value], [*heights, height]
         error, limit = _foreseen(heights, error, limit)
         is_shelf = isinstance(path, Line) and abs(height - heights[0]) <= rounding(height)
         if flat_span > (SHELF_SPAN if is_shelf else LEVEL_SPAN):
             return Limit(height)
-        is_impatient = not patient or path.space.function.is_labouring
-        if is_impatient and error < KNOWN and abs(limit - height) < CLOSE_TO_LIMIT:
+        close = KNOWN if patient and not path.space.function.is_labouring else CLOSE_TO_LIMIT
+        if error < KNOWN and abs(limit - height) < close:
             break
     else:
         is_rising = not path.axis.whole and heights[-1] - heights[-3:][0] > GENTLE
@@ -89,18 +90,16 @@ def walk(
     return Limit(heights[-1], change * (1 if abs(change) < GENTLE else math.inf))
 
 
-def _is_ragged(path: Path, last: float, value: float) -> bool:
+def _is_ragged(path: Path, trail: list[float], value: float) -> bool:
     """Whether a smooth ridge has turned into a staircase, as 1 − cdf does far out in a tail."""
-    if (
-        not isinstance(path, Ridge)
-        or not (inner := path.point(last)).is_round
-        or not len(inner.basis)
-    ):
+    if not isinstance(path, Ridge) or path.heights[value] == -math.inf:
         return False
-    if (outer := path.point(value)).is_round and not outer.noise or not math.isfinite(outer.height):
+    outer = path.point(value)
+    smooth = [point for point in map(path.point, trail) if point.is_round]
+    if not smooth or (outer.is_round and not outer.noise):
         return False
     space, x = path.quantity.slice(value, outer.best)
-    return (roughness(space, x, inner.basis.sum(0) / 10) or 0) > STAIRS
+    return (roughness(space, x, smooth[-1].basis.sum(0) / 10) or 0) > STAIRS
 
 
 def outwards(path: Path, value: float, step: float) -> Iterator[float]:
@@ -109,7 +108,7 @@ def outwards(path: Path, value: float, step: float) -> Iterator[float]:
     u, home = axis.coordinate(value), axis.magnitude(axis.start)
     step = least = max(min(abs(step), STRIDE * axis.scale(u)), 4 * math.ulp(u))
     while (far := sign * (axis.magnitude(value) - home)) < RUNAWAY and sign * u < 1e300:
-        stride = STRIDE + max(0, far - ORDINARY) / 8
+        stride = STRIDE + max(0, abs(far) - ORDINARY) / 8
         if not axis.logged:
             power = min(sign * axis.magnitude(value) + stride, LARGEST_POWER)
             step = min(step, max(least, axis.size * math.sinh(power) - sign * u))
@@ -146,13 +145,13 @@ def _foreseen(heights: list[float], error: float, limit: float) -> tuple[float, 
 
 def _is_spurious(path: Path, trail: list[float], value: float, error: float) -> bool:
     """Whether a step on level ground shows floating point giving out, and not the likelihood."""
-    last, axis, heights = trail[-1], path.axis, path.heights
-    change, home = heights[value] - heights[last], axis.magnitude(axis.start)
+    last, heights = trail[-1], path.heights
+    change = heights[value] - heights[last]
     before = [heights[b] - heights[a] for a, b in pairwise(trail[-3:])]
     is_gentle = min(map(abs, [change, *before[-1:]])) < GENTLE or error < ROUGHLY_KNOWN
     if not (is_gentle or (change == -math.inf and not before)) or abs(change) < FLAT:
         return False
-    if (value - last) * (axis.magnitude(value) - home) < 0:
+    if not path.axis.is_outwards(last, value):
         return False  # floating point gives out only on the way out
     if len(before) == 2 and abs(change * before[0] - before[1] ** 2) < 1e-3 * before[1] ** 2:
         return False  # it is going on just as it was
