@@ -35,16 +35,18 @@ def regions(profile: Profile, found: Sequence[Pieces], depths: Sequence[float]) 
     """Each end has a witness on the cutoff, above which there is no other hill, and where the
     function is sound; and no point seen above the cutoff lies outside the region."""
     levels = [profile.survey.top - depth for depth in depths]
-    every = [end for pair in zip(found, levels, strict=True) for end in ends(profile, *pair)]
-    # Exactly at an edge, rounding decides what is possible.
-    clear = [
-        b + np.sign(b - a) * EDGE * profile.width() * (not profile.axis.whole) for _, a, b in every
+    every = [
+        (inside, outside, level)
+        for pieces, level in zip(found, levels, strict=True)
+        for _, inside, outside in ends(profile, pieces, level)
     ]
-    heights(profile, list(map(float, clear)), NEIGHBOURLY * (len(depths) > 3))
+    heights(profile, [outside for _, outside, _ in every], NEIGHBOURLY * (len(depths) > 3))
     for pieces, level in zip(found, levels, strict=True):
         _require_none_left_out(profile, pieces, level)
-    for _, inside, outside in every:
+    for inside, outside, level in every:
         _require_sound_end(profile, inside, outside)
+        if profile.ridge.height(outside) > level + ON_CUTOFF:
+            raise Overlooked(profile, [profile.ridge.point(outside)])
 
 
 def heights(profile: Profile, values: Sequence[float], spacing: float = NEIGHBOURLY) -> None:
@@ -106,7 +108,9 @@ def ends(profile: Profile, pieces: Pieces, level: float) -> Iterator[tuple[float
             else:
                 near = sorted(ridge.heights.items(), key=lambda sample: abs(sample[0] - end))
                 inside = next(value for value, height in near if height >= level)
-                yield end, inside, next((v for v, height in near if height < level), end)
+                # Exactly at an edge, rounding decides what is possible.
+                outside = end + sign * EDGE * max(profile.width(), 1e-6 * abs(end))
+                yield end, inside, outside if axis.lo < outside < axis.hi else axis.bound(sign)
 
 
 def _require_none_left_out(profile: Profile, pieces: Pieces, level: float) -> None:

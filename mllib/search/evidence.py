@@ -154,8 +154,12 @@ def _look_beyond(line: Line, sign: int, top: float) -> None:
             if math.isfinite(axis.bound(sign)):  # close in on the bound, too
                 hops += [axis.value(axis.coordinate(last) + sign * j / 2) for j in range(GRID)]
             for value in hops:
-                if axis.lo < value < axis.hi and not line.space.function.is_labouring:
-                    line.height(value)
+                if axis.lo < value < axis.hi:
+                    fall, height = height - line.height(value), line.height(value)
+                    if line.space.function.is_labouring or (
+                        abs(fall) < FAINT * (top - height) and math.isinf(axis.bound(sign))
+                    ):
+                        break
             return
         is_far = abs(value - centre) > 100 * abs(fallen - centre)
         is_absurd = line.span(fallen, value) > ABSURD if axis.logged else is_far

@@ -16,6 +16,8 @@ SPACING = 5e-4  # of differences, in standard errors: it balances rounding again
 CONVERGED = 1e-8  # with less than this to gain, the last step can be taken on trust
 NEARLY = 1e-3  # with less than this to gain, the curvature no longer changes between steps
 FAR_OFF = 1e6  # a curvature this many times too large swamps the others in a difference of pairs
+NOT_CONCAVE = FAR_OFF / 2  # the misfit of a parabola that has no top
+OPTIMISM = 4  # a concave hill seldom gains this many times what its parabola promises
 LEVELLING = 0.05  # long steps that gain less than this are on ground that levels off
 LONGEST = 2  # step, in factors of e or in sizes: no call is at a value far past the last
 WIDEST = 60  # a standard error this many times a parameter's size means level ground
@@ -24,8 +26,11 @@ SADDLE_STEP = 0.1  # in standard errors: a saddle may have no slope to follow
 LONGER = 30  # times the spacing: far enough for a kink to show, and still on the parabola
 
 
-def newton(space: Space, start: Point) -> Point:
-    """Climb along the basis. The result is not round at a kink or an edge, or on level ground."""
+def newton(space: Space, start: Point, aim: float = -math.inf) -> Point:
+    """Climb along the basis, unless the top will plainly be lower than `aim`.
+
+    The result is not round at a kink or an edge, or on level ground.
+    """
     x, height, basis, _, noise, _ = start
     stalls, level_steps, trust, misfit, is_doubtful = 0, 0, 1.0, 1.0, False
     for _ in range(MOST_STEPS):
@@ -43,6 +48,8 @@ def newton(space: Space, start: Point) -> Point:
             if (is_doubtful or widest > 1) and not _is_parabolic(space, x, height, basis, spacing):
                 break
             return Point(x + step, height + gain, basis, True, noise)
+        if misfit != NOT_CONCAVE and height + OPTIMISM * gain < aim:
+            break
         hope, reach = gain, largest(step / scales)
         if reach > LONGEST:
             step, hope = _shortened(space, basis, slope, scales, trust)
@@ -94,7 +101,7 @@ def _parabola(
         slopes[i] *= width
         if bend < -10 * least:
             slopes[i] = math.copysign(max(abs(slopes[i]), SADDLE_STEP), slopes[i])
-    misfit = max(max(bends) / unit, unit / low) if (low := min(bends)) > least else FAR_OFF / 2
+    misfit = max(max(bends) / unit, unit / low) if (low := min(bends)) > least else NOT_CONCAVE
     return steps * widths, np.array(slopes), misfit
 
 

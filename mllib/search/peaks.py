@@ -206,15 +206,15 @@ class _Surveyor:
         for i, j in evidence.alike(space)[
             :MOST_PAIRS
         ]:  # two rates change places, if a third adapts
-            gap = abs(peak.x[i] - peak.x[j])
+            is_absurd = abs(peak.x[i] - peak.x[j]) > 2 * evidence.ABSURD
             if {i, j} <= {*curved} or (
-                {i, j} & {*curved} and space.axes[i].logged and gap < 2 * evidence.ABSURD
+                space.axes[i].logged and not is_absurd and len(space.free) > 2
             ):
                 swapped = peak.x.copy()
                 swapped[[i, j]] = peak.x[[j, i]]
-                rest = space.without(i).without(j)
-                top = newton(rest, rest.start(swapped)) if rest.free else rest.start(swapped)
-                if top.height > peak.height - RELEVANT:
+                rest, aim = space.without(i).without(j), peak.height - RELEVANT
+                top = newton(rest, rest.start(swapped), aim) if rest.free else rest.start(swapped)
+                if top.height > aim:
                     yield top.x
         # Places, which have no bounds, can be reflected in any line; rates and spreads cannot.
         places = {i for i in space.free if not space.axes[i].logged}
@@ -229,7 +229,11 @@ class _Surveyor:
                 starts += list(map(space.start, evidence.ring(space, peak, SCATTER[-1])))
         if (found.bent or has_places) and len(peak.basis) > 1:
             yield from self._scatter(peak)
-        tops = [newton(space, start) for start in starts if start.height > -math.inf]
+        tops = [
+            newton(space, start, peak.height - RELEVANT)
+            for start in starts
+            if start.height > -math.inf
+        ]
         yield from (top.x for top in tops if top.is_round and not self._is_known(top))
 
     def _scatter(self, peak: Point) -> Iterator[np.ndarray]:

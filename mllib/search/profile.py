@@ -13,7 +13,7 @@ from mllib.search.function import TooCostly
 from mllib.search.paths import Parameter, Ridge
 from mllib.search.peaks import Survey, unbounded
 from mllib.search.space import Point
-from mllib.search.walks import hills, summit, walk
+from mllib.search.walks import LONG, hills, summit, walk
 
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
 BUMP = 1e-4  # the least rise that counts as a hill
@@ -28,12 +28,17 @@ class Profile:
         """It is followed from each peak, and from any other `seeds` that it does not cover."""
         self.quantity, self.survey, self.axis = quantity, survey, quantity.axis
         self.ridge = Ridge(quantity, climb, forks=survey.is_crowded)
-        self.centre = self.ridge.add(survey.peaks[0])
+        self.centre = self.ridge.add(survey.peaks[0], self._value(survey.peaks[0]))
         self.seeds = [p for p in (*survey.peaks, *seeds) if math.isfinite(quantity.value(p.x))]
         self._rests: dict[int, float] = {}  # by direction, on level ground: how much is to come
         self._doubts: dict[int, float] = {}  # and how much more there might be
         self._depth, self._followed = 0.0, 0  # how deep, and from how many seeds
         self._exhausted: set[int] = set()  # the directions in which no more can be learnt
+
+    def _value(self, point: Point) -> float:
+        """The quantity at a point's best place, unless it is what runs off to get there."""
+        near, far = self.quantity.value(point.x), self.quantity.value(point.best)
+        return far if abs(self.axis.magnitude(far) - self.axis.magnitude(near)) < LONG else near
 
     def spread(self, peak: Point) -> float:
         """The standard error at a peak, in the quantity's coordinate; 0 if it has none."""
@@ -112,7 +117,7 @@ class Profile:
         step = (
             min(self.spread(self.survey.peaks[0]), self.axis.scale(u)) or self.axis.scale(u) / 100
         )
-        tops = sorted(self.quantity.value(peak.x) for peak in self.seeds if peak.height > floor)
+        tops = sorted(self._value(peak) for peak in self.seeds if peak.height > floor)
         for a, b in pairwise(tops):
             if (middle := self.axis.between(a, b)) is not None:
                 ridge.height(middle)
@@ -126,7 +131,7 @@ class Profile:
         """Whether a seed, unless it is a round peak, lies under what is known of the profile."""
         if seed.is_round or seed is self.survey.peaks[0]:
             return False
-        value, slack = self.quantity.value(seed.x), BUMP / 1000
+        value, slack = self._value(seed), BUMP / 1000
         for sign in (-1, 1):
             if sign * (value - self.last(sign)) >= 0:
                 return seed.height < self.limits.get(sign, -math.inf) + slack
@@ -134,7 +139,7 @@ class Profile:
 
     def _follow(self, seed: Point) -> None:
         """Walk both ways from a seed, until the profile is well below the cutoff or is level."""
-        ridge, top, origin = self.ridge, self.survey.top, self.ridge.add(seed)
+        ridge, top, origin = self.ridge, self.survey.top, self.ridge.add(seed, self._value(seed))
         step = self.spread(seed) * any(seed is peak for peak in self.survey.peaks)
         step = step or self.axis.scale(self.axis.coordinate(origin)) / 100
         for sign in (-1, 1):

@@ -212,7 +212,7 @@ class Search:
         for end, inside, outside in check.ends(profile, pieces, self.max_log - depth):
             if inside != outside and any(axis.whole for axis in self._space.axes):
                 tidy[end] = float(function(*self._space.values(profile.ridge.point(inside).x)))
-            elif profile.ridge.heights[outside] == -math.inf:
+            elif profile.ridge.height(outside) == -math.inf:
                 unit = min(profile.width(), profile.axis.size)
                 tidy[end] = round(end, EDGE_DIGITS - math.floor(math.log10(unit))) + 0.0
         return tuple((tidy.get(lo, lo), tidy.get(hi, hi)) for lo, hi in pieces)

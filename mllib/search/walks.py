@@ -26,6 +26,8 @@ KNOWN, ROUGHLY_KNOWN = 1e-6, 1e-3  # how closely two estimates of a limit agree
 CLOSE_TO_LIMIT = 0.05  # any further off, the approach to a limit may yet change its course
 RAGGED = 2e-8  # more noise than this spoils an estimate of a limit
 STAIRS = 1e-4  # jumps this large stall a climb, and mark the end of what floats can show
+CREEPS = 3  # halvings of the last stride, to get as far as floating point allows
+STEADY = 0.02  # changes whose ratio is this nearly constant are not noise
 FINEST = 0.02  # in standard errors: a narrower hill holds no piece worth listing
 MOST_SAMPLES = 1500  # of one path, when it is refined
 MOST_SECTIONS = 120  # enough to come down to the spacing of floats
@@ -54,20 +56,9 @@ def walk(
     trail, heights = [origin], [path.height(origin)]
     error, limit, flat_span = math.inf, math.nan, 0.0
     for value in outwards(path, origin, step):
-        known = len(path.heights)
-        try:
-            height = path.height(value)
-        except TooCostly:
-            if error > ROUGHLY_KNOWN:
-                raise
+        if not _is_sound(path, trail, value, error):
             break
-        if _is_ragged(path, trail, value) or _is_spurious(path, trail, value, error):
-            for spurious in list(path.heights)[known:]:
-                del path.heights[spurious]
-            gap = path.axis.coordinate(value) - path.axis.coordinate(trail[-1])
-            if error > ROUGHLY_KNOWN and abs(heights[-1] - heights[-2:][0]) > GENTLE:
-                return walk(path, trail[-1], gap / 4, depth, top, patient)  # creep up on it
-            break
+        height = path.heights[value]
         if height < (top := max(top, *heights[-1:], height)) - depth:
             return Limit(-math.inf)
         is_flat = abs(height - heights[-1]) < FLAT + 10 * rounding(height)
@@ -80,14 +71,42 @@ def walk(
             return Limit(height)
         close = KNOWN if patient and not path.space.function.is_labouring else CLOSE_TO_LIMIT
         if error < KNOWN and abs(limit - height) < close:
-            break
+            return Limit(limit)
     else:
         is_rising = not path.axis.whole and heights[-1] - heights[-3:][0] > GENTLE
         return Limit(_without_pole(path, trail) if is_rising else heights[-1])
     if error < min(ROUGHLY_KNOWN, abs(limit - heights[-1])):
         return Limit(limit)
-    change = heights[-1] - heights[-2:][0]
-    return Limit(heights[-1], change * (1 if abs(change) < GENTLE else math.inf))
+    return _creep(path, trail, value)
+
+
+def _creep(path: Path, trail: list[float], wall: float) -> Limit:
+    """Floating point gives out before `wall`. Unless the path is nearly level, get closer first."""
+    change = path.heights[trail[-1]] - path.heights[trail[-2:][0]]
+    if abs(change) < GENTLE:
+        return Limit(path.heights[trail[-1]], change)
+    for _ in range(CREEPS):
+        if (middle := path.axis.between(trail[-1], wall)) is None:
+            break
+        is_sound = _is_sound(path, trail, middle, math.inf)
+        trail, wall = ([*trail, middle], wall) if is_sound else (trail, middle)
+    return Limit(path.heights[trail[-1]], change * math.inf)
+
+
+def _is_sound(path: Path, trail: list[float], value: float, error: float) -> bool:
+    """Take one more sample. If it is not to be trusted, forget it and all that led to it."""
+    known = len(path.heights)
+    try:
+        path.height(value)
+    except TooCostly:
+        if error > ROUGHLY_KNOWN:
+            raise
+        return False
+    if not (_is_ragged(path, trail, value) or _is_spurious(path, trail, value, error)):
+        return True
+    for spurious in list(path.heights)[known:]:
+        del path.heights[spurious]
+    return False
 
 
 def _is_ragged(path: Path, trail: list[float], value: float) -> bool:
@@ -153,7 +172,7 @@ def _is_spurious(path: Path, trail: list[float], value: float, error: float) -> 
         return False
     if not path.axis.is_outwards(last, value):
         return False  # floating point gives out only on the way out
-    if len(before) == 2 and abs(change * before[0] - before[1] ** 2) < 1e-3 * before[1] ** 2:
+    if len(before) == 2 and abs(change * before[0] - before[1] ** 2) < STEADY * before[1] ** 2:
         return False  # it is going on just as it was
     inner, outer = path.point(last), path.point(value)
     if change < -10 * max(map(abs, [*before[-1:], KNOWN / 10])):
