@@ -13,8 +13,9 @@ from mllib.search.climb import climb
 from mllib.search.edges import require_true_edges
 from mllib.search.function import TooCostly
 from mllib.search.peaks import find_peaks, unbounded
-from mllib.search.profile import BUMP, Profile
+from mllib.search.profile import Profile
 from mllib.search.space import Point
+from mllib.search.walks import BUMP
 
 ON_CUTOFF = 1e-6  # a height this close to the cutoff is on it
 HIGHER = 1e-5  # a point this far above the best peak, noise aside, shows that the fit was wrong

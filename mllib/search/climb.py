@@ -18,7 +18,7 @@ from mllib.search.walks import FLAT, STRIDE, summit, walk
 
 MOST_NESTED = 2  # searches within searches: each makes a climb about thirty times dearer
 MOST_TURNS = 4  # of Newton's method, between which lines lead off any shelf
-DIP = 0.2  # a search stays on its hill if it turns back after this fall
+SETBACK = 0.2  # a search stays on its hill if it turns back after this fall
 NEAR_LIMIT = 1e-3  # this close to its limit, a line has no hill left but still has a slope
 HOPELESS = 3  # where Newton's method stalls, the rest of the climb seldom adds more
 VISIBLE = 1e-4  # the fall at which the shape of a top is judged: small, but well above noise
@@ -37,7 +37,9 @@ def climb(space: Space, start: Point, nested: int = 0, floor: float = -math.inf)
         top = newton(space, start)
         if top.is_round or top.height < floor - HOPELESS:
             return top
-        if _is_pole(space, top) or (space.has_run_away(top.x) and top.height > start.height + DIP):
+        if _is_pole(space, top) or (
+            space.has_run_away(top.x) and top.height > start.height + SETBACK
+        ):
             return top._replace(height=math.inf)
         start = _along_lines(space, top, nested, floor)
         if start.far is not None or start.height == math.inf:
@@ -65,7 +67,7 @@ def _along_lines(space: Space, top: Point, nested: int, floor: float) -> Point:
     for i in space.free:
         found = _ascend(line := Line(space, top.x, i, top.height), line.centre, STRIDE, top.noise)
         if found.far is None or found.height == math.inf:
-            if found.height > top.height + DIP:
+            if found.height > top.height + SETBACK:
                 return found
             continue
         value = space.values(found.far)[i]
@@ -103,7 +105,7 @@ def _ascend(path: Path, origin: float, step: float, noise: float) -> Point:
     step *= path.axis.scale(path.axis.coordinate(origin))
     is_line = isinstance(path, Line)
     limits = {
-        sign: walk(path, origin, sign * step, DIP, patient=is_line).height for sign in (-1, 1)
+        sign: walk(path, origin, sign * step, SETBACK, patient=is_line).height for sign in (-1, 1)
     }
     best, sign = (
         max(path.heights, key=path.heights.__getitem__),
@@ -117,7 +119,7 @@ def _ascend(path: Path, origin: float, step: float, noise: float) -> Point:
         tolerance = FLAT / 10 + rounding(path.heights[best]) + noise
         return path.point(best if is_line else summit(path, best, tolerance))
     values = sorted(path.heights)[::sign]
-    floor = path.heights[best] - (NEAR_LIMIT if is_line else DIP)
+    floor = path.heights[best] - (NEAR_LIMIT if is_line else SETBACK)
     near = next(value for value in values if path.heights[value] >= floor)
     if min(limits.values()) > limits[sign] - FLAT:
         near = values[-1] = origin  # it is level both ways

@@ -12,18 +12,23 @@ import numpy as np
 from mllib.search.function import TooCostly
 from mllib.search.paths import Line, Path
 from mllib.search.space import Axis, Point, Space
-from mllib.search.walks import outwards, refine, walk
+from mllib.search.walks import BUMP, DIP, Gaps, outwards, refine, walk
 
 RELEVANT = 15  # heights further than this below the best peak hardly matter
 COLLAPSED = 1e3  # after a fall this large, only a heavy tail rises again
+BOTTOMLESS = 10 * COLLAPSED  # and after this, no line does
+FAR_PAST = 100  # times the distance at which the height became irrelevant, with no bounds
 FAINT = 1e-3  # on a plateau, a rise or fall below this share of its depth is no sign of a hill
 ABSURD = 3.5  # in factors of e: thirty times the value at which the height became irrelevant
 # In standard errors. A parameter that is alone has no other axis to give a second look.
 GLANCE, LONE_GLANCE = (2, 6, 16, 48), (0.7, 1.5, 2.6, 4, 6, 9, 20, 60, 180)
 TAIL_HOPS = [4.0**n for n in (1, 2, 3, 5, 7, 9, 12, 15, 18)]  # ever longer, as ripples show afar
+LEAST_TAIL = 0.5  # one observation in a heavy tail loses at least this for each factor of e
+DRIFT = 1 / 8  # from one step to the next, a heavy tail's slope changes by less than this share
+RIPPLE = 1 / 20  # of its slope: a larger bend in a heavy tail may be a cluster of data
+TAIL_SPAN = 60  # in factors of e: no cluster is so far off, nor so tight, as to rise from deeper
 GRID = 48  # even steps between two bounds
 COARSEST = 0.4  # gap in a close scan, in the log of the distance from the peak
-HOP = 2  # a gap this long, in the same units, can hide a convex stretch
 DOUBT = 0.05  # a gap whose middle is known better than this hides no hill
 REACH, RIPPLE_REACH = 10, 200  # a hidden hill may be this many times the doubt; where it is convex
 MOST_SWAPS = 300  # their number grows as the fourth power of the number of parameters
@@ -97,77 +102,87 @@ def scan(
     Each of those three is given up after this many `calls`.
     """
     axis, u, function = path.axis, path.axis.coordinate(centre), path.space.function
-    step = min(spread, axis.scale(u)) or axis.scale(u) / 100
+    step, tail = min(spread, axis.scale(u)) or axis.scale(u) / 100, 0.0
     for sign in (-1, 1):
         with function.allowance(calls):
             fallen = any(sign * (v - centre) > 0 and h < top - RELEVANT for v, h in path.samples())
             if fallen or walk(path, centre, sign * 2 * step, RELEVANT, top).height == -math.inf:
                 if isinstance(path, Line):
-                    _look_beyond(path, sign, top)
+                    tail = max(tail, _look_beyond(path, sign, top))
     with function.allowance(calls):
         if axis.finite and (closely or isinstance(path, Line)):
             for value in sorted(_grid(axis, GRID), key=lambda value: abs(value - centre)):
                 path.height(value)
-        fill_in(path, centre, step, top - RELEVANT, closely)
+        fill_in(path, centre, step, top - RELEVANT, closely, tail)
 
 
 def _grid(axis: Axis, count: int) -> list[float]:
     return [axis.inside(axis.lo + (axis.hi - axis.lo) * (j + 0.5) / count) for j in range(count)]
 
 
-def fill_in(path: Path, centre: float, step: float, floor: float, closely: bool) -> None:
-    """Sample wherever the path could pass above `floor`. `step` is about a standard error."""
-    axis, is_line = path.axis, isinstance(path, Line)
-    width = step * axis.slope(axis.coordinate(centre)) or axis.size
+def fill_in(
+    path: Path, centre: float, step: float, floor: float, closely: bool, tail: float = 0
+) -> None:
+    """Sample wherever the path could pass above `floor`. `step` is about a standard error, and
+    `tail` is the slope of a heavy tail, if there is one."""
+    axis = path.axis
+    has_ripples = isinstance(path, Line) and closely and not tail
 
-    def may_hide_a_hill(*gaps: np.ndarray) -> np.ndarray:
-        height, span, doubt, sag = gaps
+    def may_hide_a_hill(gaps: Gaps) -> np.ndarray:
+        height, span, doubt, sag, curve = gaps
         # On a convex line a distant cluster of data shows only as a ripple, however high its peak.
-        reach = np.where((sag > 0) | (span > HOP), RIPPLE_REACH, REACH) if is_line else REACH
+        reach = np.where(sag > 0, RIPPLE_REACH, REACH) if has_ripples else REACH
         may = (doubt > DOUBT) & (height + reach * doubt > floor)
-        if closely:  # and near the top, the smallest hill may be the highest
-            may |= (span > COARSEST) & (height > floor) & (doubt > 1e-4)
-            may |= (doubt > np.maximum(1e-4, -sag / 4)) & (height + REACH * doubt > height.max())
+        if tail:
+            may |= (curve > RIPPLE * tail) & (height < floor) & (height > floor - TAIL_SPAN * tail)
+        if closely:  # near the top, the smallest hill may be the highest
+            may |= (span > COARSEST) & (height > floor) & (doubt > BUMP)
+            may |= (doubt > np.maximum(DIP, -sag / 4)) & (height + REACH * doubt > height.max())
         return may
 
     with suppress(TooCostly):
+        width = step * axis.slope(axis.coordinate(centre)) or axis.size
         refine(path, centre, width, may_hide_a_hill)
 
 
-def _look_beyond(line: Line, sign: int, top: float) -> None:
+def _look_beyond(line: Line, sign: int, top: float) -> float:
     """Go on past the fall, in case the line rises again, but not to absurd values.
 
     A tail such as Cauchy's falls steadily against the log of the distance. Then a cluster of data
-    at any distance can raise a peak, so it is followed much further.
+    at any distance can raise a peak, so it is followed much further. Gives its slope, or else 0.
     """
     axis, centre, slope = line.axis, line.centre, math.nan
     side = [(v, h) for v, h in line.samples()[::sign] if sign * (v - centre) > 0]
     fallen = next((value for value, height in side if height < top - RELEVANT), side[-1][0])
     last, height = fallen, line.heights[fallen]
-    step = axis.coordinate(last) - axis.coordinate(centre)
-    for value in outwards(line, last, step):
+    for value in outwards(line, last, axis.coordinate(last) - axis.coordinate(centre)):
         fall, before = height - line.height(value), slope
         slope = fall / (math.log(abs((value - centre) / (last - centre))) or 1)
         last, height = value, height - fall
-        if 0.5 < slope < (top - height) / 2 and abs(slope - before) < slope / 8:
-            hops = [centre + hop * (last - centre) for hop in TAIL_HOPS]
-            if math.isfinite(axis.bound(sign)):  # close in on the bound, too
-                hops += [axis.value(axis.coordinate(last) + sign * j / 2) for j in range(GRID)]
-            for value in hops:
-                if axis.lo < value < axis.hi:
-                    fall, height = height - line.height(value), line.height(value)
-                    if line.space.function.is_labouring or (
-                        abs(fall) < FAINT * (top - height) and math.isinf(axis.bound(sign))
-                    ):
-                        break
-            return
-        is_far = abs(value - centre) > 100 * abs(fallen - centre)
+        if LEAST_TAIL < slope < (top - height) / 2 and abs(slope - before) < DRIFT * slope:
+            return slope if _follow_tail(line, last, top) else 0
+        is_far = abs(value - centre) > FAR_PAST * abs(fallen - centre)
         is_absurd = line.span(fallen, value) > ABSURD if axis.logged else is_far
-        is_flat = abs(fall) < FAINT * (top - height)
-        if not height > top - 10 * COLLAPSED or line.space.function.is_labouring:
-            return
-        if (is_absurd and slope > -0.01) or (is_flat and not axis.logged):
-            return
+        is_flat = abs(fall) < FAINT * (top - height) and not axis.logged
+        is_hopeless = not height > top - BOTTOMLESS or line.space.function.is_labouring
+        if is_hopeless or is_flat or (is_absurd and fall > -FAINT):
+            break
+    return 0
+
+
+def _follow_tail(line: Line, value: float, top: float) -> bool:
+    """Hop far out, or close in on a bound. False if it was only the way down to a plateau."""
+    axis, sign, height = line.axis, value - line.centre, line.heights[value]
+    for there in (line.centre + hop * (value - line.centre) for hop in TAIL_HOPS):
+        if not axis.lo < there < axis.hi:
+            u = axis.coordinate(value)
+            for j in range(GRID):
+                line.height(axis.value(u + math.copysign(j / 2, sign)))
+            break
+        fall, height = height - line.height(there), line.height(there)
+        if line.space.function.is_labouring or 0 <= fall < FAINT * (top - height):
+            return False
+    return True
 
 
 def width(line: Line, top: float) -> float:

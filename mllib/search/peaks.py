@@ -23,10 +23,9 @@ from mllib.search.newton import newton
 from mllib.search.noise import has_dent, roughness
 from mllib.search.paths import Line, Parameter, Path, Ridge, foothold
 from mllib.search.space import Point, Space, rounding
-from mllib.search.walks import hills, summit
+from mllib.search.walks import DIP, hills, summit
 
 TIE, LEVEL_TIE = 1e-8, 1e-5  # heights are equal within the error of a climb; or of a limit
-DIP = 1e-6  # the least dip that parts two peaks
 MOST_TIES = 24  # more equal peaks than a mixture of four parts has: the function is periodic
 MOST_HILLS = 30  # of those on one path, only the highest are climbed
 MOST_SURVEYED = 4  # lower peaks are looked around only while there are this few

@@ -13,10 +13,9 @@ from mllib.search.function import TooCostly
 from mllib.search.paths import Parameter, Ridge
 from mllib.search.peaks import Survey, unbounded
 from mllib.search.space import Point
-from mllib.search.walks import LONG, hills, summit, walk
+from mllib.search.walks import BUMP, LONG, hills, summit, walk
 
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
-BUMP = 1e-4  # the least rise that counts as a hill
 LAST_HILLS = 3  # further in, the hills of neighbouring whole numbers overlap above the cutoff
 HAIRLINE = 1e-5  # a gap this narrow, as a share of the piece beside it, is only noise at an end
 

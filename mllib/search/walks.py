@@ -28,6 +28,8 @@ RAGGED = 2e-8  # more noise than this spoils an estimate of a limit
 STAIRS = 1e-4  # jumps this large stall a climb, and mark the end of what floats can show
 CREEPS = 3  # halvings of the last stride, to get as far as floating point allows
 STEADY = 0.02  # changes whose ratio is this nearly constant are not noise
+BUMP = 1e-4  # the least rise in a profile that counts as a hill
+DIP = 1e-6  # the least dip that parts two peaks
 FINEST = 0.02  # in standard errors: a narrower hill holds no piece worth listing
 MOST_SAMPLES = 1500  # of one path, when it is refined
 MOST_SECTIONS = 120  # enough to come down to the spacing of floats
@@ -229,13 +231,18 @@ def hills(path: Path, least: float, sign: int = 1) -> list[float]:
     return tops
 
 
-def refine(path: Path, centre: float, width: float, matters: Callable[..., np.ndarray]) -> None:
-    """Halve each gap between samples that `matters`, down to a small share of `width`.
+class Gaps(NamedTuple):
+    """The gaps between the samples of a path."""
 
-    A gap is judged by its higher end; its span, in the log of the distance from `centre`; its
-    doubt, which is how far the parabolas through it from each side disagree; and its sag below the
-    chord, which is negative on a concave path.
-    """
+    height: np.ndarray  # of the higher end
+    span: np.ndarray  # in the log of the distance from the centre
+    doubt: np.ndarray  # how far the parabolas through it from each side disagree
+    sag: np.ndarray  # below the chord; negative where the path is concave
+    curve: np.ndarray  # how far it is from straight, against the log of the distance
+
+
+def refine(path: Path, centre: float, width: float, matters: Callable[[Gaps], np.ndarray]) -> None:
+    """Halve each gap between samples that `matters`, down to a small share of `width`."""
     while 2 < len(path.heights) < MOST_SAMPLES:
         values = sorted(path.heights)
         heights = np.array([path.heights[value] for value in values])
@@ -252,7 +259,8 @@ def refine(path: Path, centre: float, width: float, matters: Callable[..., np.nd
         # A tread of a staircase hides nothing, and neither does a plateau.
         is_open = (abs(rises) > IMPROVEMENT) & (offsets[1:] - offsets[:-1] > FINEST)
         higher = np.maximum(heights[1:], heights[:-1])
-        chosen = is_open & np.isfinite(doubt) & matters(higher, widths[1], doubt, sag)
+        gaps = Gaps(higher, widths[1], doubt, sag, np.maximum(abs(left[1]), abs(right[1])))
+        chosen = is_open & np.isfinite(doubt) & matters(gaps)
         middles = [path.axis.between(*values[j : j + 2]) for j in chosen.nonzero()[0].tolist()]
         if not [path.height(value) for value in middles if value is not None]:
             return
