@@ -12,9 +12,10 @@ import numpy as np
 from mllib.search.function import TooCostly
 from mllib.search.paths import Line, Path
 from mllib.search.space import Axis, Point, Space
-from mllib.search.walks import BUMP, DIP, Gaps, outwards, refine, walk
+from mllib.search.walks import BUMP, DIP, Gaps, hills, outwards, refine, walk
 
 RELEVANT = 15  # heights further than this below the best peak hardly matter
+DISTANT = 3 * RELEVANT  # a hill lower than this is climbed, but is no sign of others
 COLLAPSED = 1e3  # after a fall this large, only a heavy tail rises again
 BOTTOMLESS = 10 * COLLAPSED  # and after this, no line does
 FAR_PAST = 100  # times the distance at which the height became irrelevant, with no bounds
@@ -113,7 +114,13 @@ def scan(
         if axis.finite and (closely or isinstance(path, Line)):
             for value in sorted(_grid(axis, GRID), key=lambda value: abs(value - centre)):
                 path.height(value)
-        fill_in(path, centre, step, top - RELEVANT, closely, tail)
+        is_simple = (
+            isinstance(path, Line)
+            and is_concave(path, top - DISTANT)
+            and len(hills(path, DIP)) == 1
+        )
+        if closely or tail or not is_simple:
+            fill_in(path, centre, step, top - RELEVANT, closely, tail)
 
 
 def _grid(axis: Axis, count: int) -> list[float]:
@@ -132,7 +139,9 @@ def fill_in(
         height, span, doubt, sag, curve = gaps
         # On a convex line a distant cluster of data shows only as a ripple, however high its peak.
         reach = np.where(sag > 0, RIPPLE_REACH, REACH) if has_ripples else REACH
-        may = (doubt > DOUBT) & (height + reach * doubt > floor)
+        may = (doubt > (DOUBT if closely else np.maximum(DOUBT, -sag))) & (
+            height + reach * doubt > floor
+        )
         if tail:
             may |= (curve > RIPPLE * tail) & (height < floor) & (height > floor - TAIL_SPAN * tail)
         if closely:  # near the top, the smallest hill may be the highest

@@ -17,7 +17,7 @@ import numpy as np
 from mllib.errors import LikelihoodError
 from mllib.search import evidence
 from mllib.search.climb import climb
-from mllib.search.evidence import FAINT, RELEVANT
+from mllib.search.evidence import DISTANT, FAINT, RELEVANT
 from mllib.search.function import TooCostly
 from mllib.search.newton import newton
 from mllib.search.noise import has_dent, roughness
@@ -29,7 +29,6 @@ TIE, LEVEL_TIE = 1e-8, 1e-5  # heights are equal within the error of a climb; or
 MOST_TIES = 24  # more equal peaks than a mixture of four parts has: the function is periodic
 MOST_HILLS = 30  # of those on one path, only the highest are climbed
 MOST_SURVEYED = 4  # lower peaks are looked around only while there are this few
-DISTANT = 3 * RELEVANT  # a hill lower than this is climbed, but is no sign of others
 SCATTER = 5, 12, 30  # distances in standard errors, each well past the last
 TRACE_CALLS = 600  # for each parameter: enough to follow a smooth profile one way
 ROUGH_TRACE = 5  # times as many for a profile with kinks, which is sure to have hills
@@ -224,7 +223,7 @@ class _Surveyor:
             if not all(1 < peak.height - height < 4 for height in heights):  # a parabola falls by 2
                 found.bent.update(space.free)
                 self.is_uneven = True
-            if places & {*found.bent, *curved}:
+            if places & found.bent:
                 starts += list(map(space.start, evidence.ring(space, peak, SCATTER[-1])))
         if (found.bent or has_places) and len(peak.basis) > 1:
             yield from self._scatter(peak)

@@ -14,14 +14,17 @@ from mllib.numerics.elementwise import Values, one_by_one
 from mllib.search.evidence import RELEVANT
 from mllib.search.peaks import Survey
 from mllib.search.profile import Profile
-from mllib.search.space import Space, split
+from mllib.search.space import Point, Space, split
 
 SPACING = 1e-4  # of differences, in standard errors
 SETTLED = 2e-4  # after a step this short, in standard errors, the error is about its square
-MOST_STEPS = 10  # a regular problem takes three to five
+MOST_STEPS = 11  # a regular problem takes three to five
 LOPSIDED = 2  # an end that is this many times nearer or further than the parabola's is a surprise
 LEAST_BEND = 1 / 16  # so is a ridge that has grown four times as wide as at the peak
 SUBQUADRATIC = 1.7  # a drop that grows like a lower power of the distance may turn and rise again
+DEEPER = 4  # a profile that falls this much further, with no surprise, is taken to go on falling
+ROUGHLY = 0.2  # in standard errors: close enough to that deeper end to have seen it
+FRESH_BENDS = 3  # curvatures change slowly, so they are measured once in this many steps
 NODES = 11  # the climbs through which a whole profile is interpolated
 UNIT_NODES = chebyshev.chebpts1(NODES)  # crowded towards the ends, where a polynomial strays most
 TO_WEIGHTS = np.linalg.inv(chebyshev.chebvander(UNIT_NODES, NODES - 1))
@@ -42,20 +45,11 @@ def intervals(
     basis = split(peak.basis, peak.basis[:, i])
     basis[1:, i] = 0
     ends = [_End(sign * c, len(basis)) for c in cutoffs for sign in (-1, 1)]
-    steps = SPACING * basis
-    both_ways = np.concatenate([[0 * peak.x], steps, -steps[1:]])
-    forwards = both_ways[: len(basis) + 1]
-    moving = ends
-    for count in range(MOST_STEPS):
-        stencil = forwards if count % 3 else both_ways  # curvatures change slowly
-        centres = peak.x + np.dot([end.place for end in moving], basis)
-        heights = space.heights((centres[:, None] + stencil).reshape(-1, len(basis)))
-        for j, end in enumerate(moving):
-            if not end.step(peak.height, heights[j * len(stencil) : (j + 1) * len(stencil)]):
-                return None
-        if not (moving := [end for end in moving if not end.is_settled]):
-            break
-    else:
+    if not _settle(space, peak, basis, ends):
+        return None
+    # A profile that is flattening may rise again, unless it is still falling well past its end.
+    beyond = [end.beyond() for end in ends[-2:] if end.is_flattening]
+    if beyond and not _settle(space, peak, basis, beyond, ROUGHLY):
         return None
     probes = [
         [PROBE * t, *(PROBE**2 * z for z in rest)] for t, *rest in (e.place for e in ends[-2:])
@@ -65,6 +59,24 @@ def intervals(
     centre, spread = float(peak.x[i]), float(basis[0, i])
     values = [space.axes[i].value(centre + end.place[0] * spread) for end in ends]
     return [((lo, hi),) for lo, hi in zip(values[::2], values[1::2], strict=True)]
+
+
+def _settle(
+    space: Space, peak: Point, basis: np.ndarray, moving: list["_End"], tolerance: float = SETTLED
+) -> bool:
+    """Step every end, with one batch of calls for them all. False at a surprise."""
+    steps = SPACING * basis
+    both_ways = np.concatenate([[0 * peak.x], steps, -steps[1:]])
+    for count in range(MOST_STEPS):
+        if not (moving := [end for end in moving if end.error > tolerance]):
+            return True
+        stencil = both_ways[: len(basis) + 1] if count % FRESH_BENDS else both_ways
+        centres = peak.x + np.dot([end.place for end in moving], basis)
+        heights = space.heights((centres[:, None] + stencil).reshape(-1, len(basis)))
+        for j, end in enumerate(moving):
+            if not end.step(peak.height, heights[j * len(stencil) : (j + 1) * len(stencil)]):
+                return False
+    return False
 
 
 def _alone(survey: Survey, cutoffs: Sequence[float]) -> list[Pieces] | None:
@@ -88,9 +100,16 @@ class _End:
     """One end, in units in which the parabola at the peak is round."""
 
     def __init__(self, signed_cutoff: float, dimension: int) -> None:
-        self.cutoff, self.is_settled = abs(signed_cutoff), False
+        self.cutoff, self.error, self.is_flattening = abs(signed_cutoff), math.inf, False
         self.place = [signed_cutoff] + [0.0] * (dimension - 1)
         self.bends = [1.0] * (dimension - 1)
+
+    def beyond(self) -> "_End":
+        """The end at a deeper cutoff, with this one as its guide."""
+        end = _End(math.sqrt(self.cutoff**2 + 2 * DEEPER), len(self.place))
+        growth, (distance, *rest) = end.cutoff / self.cutoff, self.place
+        end.place = [growth * distance, *(growth**2 * z for z in rest)]
+        return end
 
     def step(self, top: float, heights: list[float]) -> bool:
         """Take a Newton step on √(2·drop) = c, and up the other slopes. False at a surprise."""
@@ -115,9 +134,8 @@ class _End:
             distance + change,
             *[(z + m) * growth**2 for z, m in zip(rest, moves, strict=True)],
         ]
-        self.is_settled = change**2 + gain < (SETTLED * min(1, self.cutoff)) ** 2
-        if self.is_settled and rest and fall * distance < SUBQUADRATIC * drop:
-            return False
+        self.error = math.sqrt(change**2 + gain) / min(1, self.cutoff)
+        self.is_flattening = fall * distance < SUBQUADRATIC * drop
         return 1 / LOPSIDED < growth * abs(distance) / self.cutoff < LOPSIDED
 
 
