@@ -1,7 +1,8 @@
 """Which stretch of a parameter to draw, and where to evaluate the likelihood along it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +48,7 @@ def needs_log_scale(regions: Sequence[Region]) -> bool:
 
 def grid(limits: Limits, regions: Sequence[Region], log_scale: bool) -> NDArray:
     """Points across the limits, with more in each piece of a region, however narrow it is."""
-    space: Callable[..., NDArray] = np.geomspace if log_scale else np.linspace
+    space: Any = np.geomspace if log_scale else np.linspace
     lo, hi = np.clip(limits, *regions[0].bounds)
     pieces = [np.clip(piece, lo, hi) for region in regions for piece in region.pieces]
     # A region may end at a jump, which is drawn upright only if there is a point just beyond it.

@@ -11,10 +11,13 @@ from functools import partial
 import numpy as np
 from scipy.optimize import minimize
 
+from mllib.numerics.crossings import HUGE
+from mllib.search.hills import summit
+from mllib.search.limits import FLAT
 from mllib.search.newton import newton
 from mllib.search.paths import IMPROVEMENT, Line, Parameter, Path, Ridge
-from mllib.search.space import Point, Space, rounding
-from mllib.search.walks import FLAT, STRIDE, summit, walk
+from mllib.search.space import NOISE_MARGIN, SHORT, Point, Space, rounding
+from mllib.search.walks import STRIDE, walk
 
 MOST_NESTED = 2  # searches within searches: each makes a climb about thirty times dearer
 MOST_TURNS = 4  # of Newton's method, between which lines lead off any shelf
@@ -22,6 +25,10 @@ SETBACK = 0.2  # a search stays on its hill if it turns back after this fall
 NEAR_LIMIT = 1e-3  # this close to its limit, a line has no hill left but still has a slope
 HOPELESS = 3  # where Newton's method stalls, the rest of the climb seldom adds more
 VISIBLE = 1e-4  # the fall at which the shape of a top is judged: small, but well above noise
+QUIET = 200  # times the noise, so that a sixteenth of that fall is still clear of it
+PARABOLIC = 10, 40  # ratios of falls near enough to a parabola's 16; a kink's is 4
+OVERSHOOT = 1e-8  # a path that passes its limit by more than this has a top of its own
+SETTLED = FLAT / 10  # a search without derivatives ends when its heights agree so closely
 SIMPLEX_SIZES = 0.3, 0.01, 0.1, 0.001  # a simplex collapses against a kink, so it starts again
 SIMPLEX_CALLS = 300  # for each parameter that the simplex moves
 POLE_STEP, POLE_FALL = 1e-12, 0.3  # only beside a pole does so small a step lose so much
@@ -32,7 +39,7 @@ def climb(space: Space, start: Point, nested: int = 0, floor: float = -math.inf)
     if not space.free:
         return Point(start.x, start.height, start.basis, True)
     if whole := [i for i in space.free if space.axes[i].whole]:
-        return _along_ridge(space, start, whole[0], nested, 0.01)
+        return _along_ridge(space, start, whole[0], nested, SHORT)
     for _ in range(MOST_TURNS):
         top = newton(space, start)
         if top.is_round or top.height < floor - HOPELESS:
@@ -50,7 +57,7 @@ def climb(space: Space, start: Point, nested: int = 0, floor: float = -math.inf)
     if len(space.free) > 1 and (len(kinked) > 1 or nested == MOST_NESTED):
         return _simplex(space, top) if kinked else top
     if kinked:
-        top = _along_ridge(space, top, kinked[0], nested + 1, 0.01)
+        top = _along_ridge(space, top, kinked[0], nested + 1, SHORT)
     else:
         loosest = int(abs(top.basis / space.scales(top.x)).max(0).argmax())
         top = _along_ridge(space, top, loosest, nested + 1, STRIDE / 2)
@@ -115,8 +122,8 @@ def _ascend(path: Path, origin: float, step: float, noise: float) -> Point:
         return path.point(best)._replace(height=math.inf)
     if path.axis.whole and math.isfinite(path.axis.bound(sign)):
         limits[sign] = -math.inf
-    if limits[sign] < path.heights[best] - IMPROVEMENT / 10 - 5 * noise:
-        tolerance = FLAT / 10 + rounding(path.heights[best]) + noise
+    if limits[sign] < path.heights[best] - OVERSHOOT - NOISE_MARGIN * noise:
+        tolerance = SETTLED + rounding(path.heights[best]) + noise
         return path.point(best if is_line else summit(path, best, tolerance))
     values = sorted(path.heights)[::sign]
     floor = path.heights[best] - (NEAR_LIMIT if is_line else SETBACK)
@@ -134,13 +141,17 @@ def _has_kink(line: Line, noise: float) -> bool:
     def fall(step: float) -> float:
         return 2 * top - line.height(axis.value(u + step)) - line.height(axis.value(u - step))
 
-    step, visible = 0.01 * axis.scale(u), VISIBLE + 1000 * (noise + rounding(top))
+    step, visible = SHORT * axis.scale(u), VISIBLE + NOISE_MARGIN * QUIET * (noise + rounding(top))
     while abs(fall(step)) < visible:
         if (step := 4 * step) > axis.scale(u):
             return False
     while abs(fall(step / 4)) > visible and step > POLE_STEP * axis.scale(u):
         step /= 4
-    return not 10 * abs(fall(step / 4)) < abs(fall(step)) < 40 * abs(fall(step / 4))
+    return (
+        not PARABOLIC[0] * abs(fall(step / 4))
+        < abs(fall(step))
+        < PARABOLIC[1] * abs(fall(step / 4))
+    )
 
 
 def _is_pole(space: Space, top: Point) -> bool:
@@ -161,11 +172,11 @@ def _simplex(space: Space, top: Point) -> Point:
         sides, k = size * space.start(top.x, 0).basis, len(space.free)
 
         def loss(y: np.ndarray, top: Point = top, sides: np.ndarray = sides) -> float:
-            return min(top.height - space.height(top.x + y.dot(sides)), 1e100)  # never inf − inf
+            return min(top.height - space.height(top.x + y.dot(sides)), HUGE)  # never inf − inf
 
         options = {
             "xatol": math.inf,
-            "fatol": FLAT / 10 + top.noise,
+            "fatol": SETTLED + top.noise,
             "maxfev": SIMPLEX_CALLS * k,
             "initial_simplex": np.vstack([np.zeros(k), np.eye(k)]),
             "adaptive": True,

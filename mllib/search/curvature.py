@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mllib.errors import LikelihoodError
-from mllib.search.space import Point, Space
+from mllib.search.space import SHORT, Point, Space
 
 ACCURATE = 1e-9  # a derivative with this relative error needs no more halvings
 USABLE = 1e-4  # a curvature with a larger relative error belongs to no parabola
@@ -43,6 +43,11 @@ def derivative(
     return best, error
 
 
+def rise(function: Callable[..., float], centre: np.ndarray, step: np.ndarray) -> float:
+    """The slope along a standard error of a function that may bend within it."""
+    return derivative(lambda s: function(*(centre + s * step).tolist()), SHORT, 1)[0]
+
+
 def curvature(height: Callable[[float], float], step: float) -> float:
     """Minus the second derivative at 0, where the height is at its top."""
     second, error = derivative(height, step, 2) if step > 0 else (math.nan, math.nan)
@@ -61,10 +66,11 @@ def no_curvature() -> LikelihoodError:
 def polished(space: Space, peak: Point) -> np.ndarray:
     """A peak's place, after one more Newton step with differences wide enough to beat noise."""
     x = peak.best
-    slope = [
-        derivative(lambda s, r=row: space.height(x + s * r), FIRST_STEP, 1, least=1)
-        for row in peak.basis
-    ]
+
+    def along(row: np.ndarray) -> tuple[float, float]:
+        return derivative(lambda s: space.height(x + s * row), FIRST_STEP, 1, least=1)
+
+    slope = list(map(along, peak.basis))
     is_sound = slope and all(max(abs(value), error) < POLISH for value, error in slope)
     return x + np.dot([value for value, _ in slope], peak.basis) if is_sound else x
 

@@ -8,22 +8,24 @@ import numpy as np
 from mllib.errors import LikelihoodError
 from mllib.search.edges import BISECTIONS
 from mllib.search.paths import Parameter
-from mllib.search.space import Axis, Point, Space, rounding
+from mllib.search.space import SHORT, Axis, Point, Space, rounding
 
 DIFFERENCE = 1e-6  # the step for a slope, as a share of a parameter's size
 EXACT = 1e-14  # a relative error that is only rounding
 MOST_STEPS = 80  # the secant method needs about this many at a double root, and 5 elsewhere
+BRACKET = 100  # times that: a root that is passed in so short a step is lost in rounding
+LARGE = 3  # times its size at the peak: a quantity that has grown so much may be near a pole
 LEAST_JUMP = 1e-9  # as a share of a value: a smaller jump may be rounding, as where expit reaches 1
 
 
 class Derived(Parameter):
     def __init__(self, space: Space, function: Callable[..., float], peak: Point) -> None:
-        self.space, self.function, self._peak = space, function, peak.x
+        self.space, self.function, self._peak, self.least = space, function, peak.x, 0
         if not math.isfinite(value := self.value(peak.x)):
             where = space.function.describe(space.values(peak.x))
             raise LikelihoodError(f"the function to profile has no value at the MLE, {where}")
         widths, scales = abs(peak.basis).sum(0), space.scales(peak.x)
-        self._widths = np.where(widths > 0, np.minimum(widths, scales), scales / 1000)
+        self._widths = np.where(widths > 0, np.minimum(widths, scales), SHORT * scales)
         self.axis = Axis(-math.inf, math.inf, value)
         self.axis.size = abs(value) + float(abs(self.gradient(peak.x)).dot(self._widths)) or 1
 
@@ -58,17 +60,18 @@ class Derived(Parameter):
     def require_no_steps(self, places: Iterable[np.ndarray]) -> None:
         """A walk cannot find the lone values of a quantity like round(mu), so it is refused."""
         for x in places:
-            if jump := self._jump(
-                lambda share, x=x: self.value(self._peak + share * (x - self._peak))
-            ):
+            if jump := self._jump(x):
                 raise LikelihoodError(
                     f"the function to profile has steps: it jumps between {jump[0]:.6g} and "
                     f"{jump[1]:.6g}; profile the quantity that it rounds or compares instead"
                 )
 
-    @staticmethod
-    def _jump(at: Callable[[float], float]) -> tuple[float, float] | None:
-        """The values on each side of a jump between 0 and 1, if the steepest stretch has one."""
+    def _jump(self, x: np.ndarray) -> tuple[float, float] | None:
+        """The values on each side of a jump on the way to x, if the steepest stretch has one."""
+
+        def at(share: float) -> float:
+            return self.value(self._peak + share * (x - self._peak))
+
         near, far, a, b = 0.0, 1.0, at(0), at(1)
         least = LEAST_JUMP * max(abs(a), abs(b)) + rounding(0)
         for _ in range(BISECTIONS):
@@ -93,7 +96,7 @@ class Derived(Parameter):
             return (found - value) * (value / found if is_large and found else 1)
 
         # Beside a pole it is the reciprocal that is nearly straight, and passes smoothly through.
-        u, is_large = float(x[i]), min(abs(value), abs(self.value(x))) > 3 * self.axis.size
+        u, is_large = float(x[i]), min(abs(value), abs(self.value(x))) > LARGE * self.axis.size
         miss, step, is_solved = miss_at(u), DIFFERENCE * axis.unit(u), False
         slope = (miss_at(u + step) - miss) / step
         for _ in range(MOST_STEPS):
@@ -104,7 +107,7 @@ class Derived(Parameter):
             least = EXACT * max(abs(u), 1 if axis.logged else self._widths[i])
             is_solved = abs(step) <= least
             while abs(step) > least and not abs(new := miss_at(u + step)) < abs(miss):
-                is_solved |= new * miss < 0 and abs(step) < 100 * least
+                is_solved |= new * miss < 0 and abs(step) < BRACKET * least
                 step /= 4
             if abs(step) <= least:
                 break

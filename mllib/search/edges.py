@@ -9,13 +9,13 @@ import numpy as np
 
 from mllib.errors import LikelihoodError
 from mllib.search.function import UNDERFLOW, Function, Theta
-from mllib.search.space import Space
+from mllib.search.space import SHORT, Space
 
 NUDGE = 1e-6  # a point this close to an edge, as a share of its size, is pressed against it
 NEARBY = 0.05  # on level ground, a climb may stop this far short of an edge that hems it in
 SMALLEST_LOGS = (-745.2, -708)  # the logs of the floats that have begun to underflow
 COLLAPSE = 100  # after a fall this large it no longer matters why the function stops
-UNCHANGED = 1e-6  # a height that changes by less in the last tenth of the way to an edge is level
+BEHIND, UNCHANGED = 0.9, 1e-6  # level, if the last tenth of the way to an edge changes it by less
 BISECTIONS = 50  # enough to come down to the spacing of floats
 
 # The parameter space ends; or arithmetic fails, on level ground or while the height still changes;
@@ -68,10 +68,10 @@ def _cause(function: Function, inside: Theta, outside: Theta) -> tuple[Cause, Th
     if max(SMALLEST_LOGS[0], before - COLLAPSE) < height < SMALLEST_LOGS[1]:
         return "underflow", edge
     # Rates, spreads and chances end at 0 or 1, whether or not that was declared.
-    is_natural = np.minimum(abs(near), abs(abs(near) - 1)) < abs(nudge) / 100
+    is_natural = np.minimum(abs(near), abs(abs(near) - 1)) < SHORT * abs(nudge)
     if is_natural.any() or _rules_out(function, (far + nudge).tolist()):
         return "support", edge
-    behind = 0.9 * near, np.where(nudge, 0.9 * near, near)
+    behind = BEHIND * near, np.where(nudge, BEHIND * near, near)
     if any(abs(function(theta.tolist()) - height) < UNCHANGED for theta in behind):
         return "level", edge
     has_plunged = function((near - nudge).tolist()) > height + 1 or height < before - COLLAPSE

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from scipy.linalg.lapack import dsyev
 
-from mllib.search.space import Point, Space, largest, rounding
+from mllib.search.space import SHORT, Point, Space, largest, rounding
 
 SPACING = 5e-4  # of differences, in standard errors: it balances rounding against the cubic term
 CONVERGED = 1e-8  # with less than this to gain, the last step can be taken on trust
@@ -18,11 +18,19 @@ NEARLY = 1e-3  # with less than this to gain, the curvature no longer changes be
 FAR_OFF = 1e6  # a curvature this many times too large swamps the others in a difference of pairs
 NOT_CONCAVE = FAR_OFF / 2  # the misfit of a parabola that has no top
 OPTIMISM = 4  # a concave hill seldom gains this many times what its parabola promises
-LEVELLING = 0.05  # long steps that gain less than this are on ground that levels off
+LONG_STEP, LEVELLING = (
+    1 / 3,
+    0.05,
+)  # a step of this share of a size that gains less is levelling off
 LONGEST = 2  # step, in factors of e or in sizes: no call is at a value far past the last
 WIDEST = 60  # a standard error this many times a parameter's size means level ground
 MOST_STEPS, MOST_STALLS = 40, 4  # a smooth hill takes far fewer
 SADDLE_STEP = 0.1  # in standard errors: a saddle may have no slope to follow
+CLEAR = 10  # times what rounding could do: a difference this large is real
+WIDEST_DIFFERENCE = 0.1  # as a share of a parameter's size: any wider gives no derivative
+FIT = 1.1  # a bend or a gain within this factor of the parabola's agrees with it
+MISSHAPEN = 3  # and a fall that is out by this factor belongs to no parabola
+BACKTRACK = 4  # a step that fails is cut by this factor, and trust in one that succeeds grows by it
 LONGER = 30  # times the spacing: far enough for a kink to show, and still on the parabola
 
 
@@ -37,9 +45,9 @@ def newton(space: Space, start: Point, aim: float = -math.inf) -> Point:
         if stalls == MOST_STALLS or level_steps == 2:
             break
         floor = rounding(height) + noise
-        spacing = max(SPACING, 2 * floor ** (1 / 3), 10 * floor**0.5)
+        spacing = max(SPACING, 2 * floor ** (1 / 3), CLEAR * floor**0.5)  # for a slope; a bend
         if not (parabola := _parabola(space, x, height, spacing * basis, spacing, floor, misfit)):
-            basis, stalls, is_doubtful = basis / 100, stalls + 1, True  # it reached past an edge
+            basis, stalls, is_doubtful = SHORT * basis, stalls + 1, True  # it reached past an edge
             continue
         basis, slope, misfit = parabola
         step, gain, scales = slope.dot(basis), float(slope.dot(slope)) / 2, space.scales(x)
@@ -54,11 +62,11 @@ def newton(space: Space, start: Point, aim: float = -math.inf) -> Point:
         if reach > LONGEST:
             step, hope = _shortened(space, basis, slope, scales, trust)
         if widest > 1:  # on level ground the basis would otherwise grow for ever
-            limits = min(WIDEST, 0.1 / spacing) * np.maximum(scales, 1)
+            limits = min(WIDEST, WIDEST_DIFFERENCE / spacing) * np.maximum(scales, 1)
             basis = basis / np.maximum(1, abs(basis / limits).max(1, keepdims=True))
         share, there, new = _line_search(space, x, height, step, hope, reach, floor)
-        trust = 4 * trust if share >= 1 and hope < gain else 1.0
-        level_steps += reach > 1 / 3 and new - height < LEVELLING
+        trust = BACKTRACK * trust if share >= 1 and hope < gain else 1.0
+        level_steps += reach > LONG_STEP and new - height < LEVELLING
         is_doubtful |= share < 1 and gain < 1
         if share:
             x, height, noise = there, new, noise * (new - height < 1)
@@ -99,7 +107,7 @@ def _parabola(
     for i, bend in enumerate(bends):
         widths.append([width := max(abs(bend), least) ** -0.5])
         slopes[i] *= width
-        if bend < -10 * least:
+        if bend < -CLEAR * least:
             slopes[i] = math.copysign(max(abs(slopes[i]), SADDLE_STEP), slopes[i])
     misfit = max(max(bends) / unit, unit / low) if (low := min(bends)) > least else NOT_CONCAVE
     return steps * widths, np.array(slopes), misfit
@@ -109,7 +117,7 @@ def _needs_pairs(slopes: list[float], bends: list[float], unit: float, misfit: f
     """Near the top of a hill that the basis fits, pairs add nothing; far off, they add error."""
     if max(bends) > FAR_OFF * unit:
         return misfit >= FAR_OFF
-    fits = misfit < FAR_OFF**0.5 and 0.9 * unit < min(bends) and max(bends) < 1.1 * unit
+    fits = misfit < FAR_OFF**0.5 and unit / FIT < min(bends) and max(bends) < FIT * unit
     return not fits or math.hypot(*slopes) ** 2 / 2 > NEARLY * unit
 
 
@@ -126,7 +134,9 @@ def _is_parabolic(
     """Over tiny differences a kink or a curved level ridge can pass for a top; not over longer."""
     reach = min(1, LONGER * spacing)
     heights = space.heights(x + _stencil(len(basis))[0].dot(reach * basis))
-    return all(1 / 3 < (height - there) / (reach * reach / 2) < 3 for there in heights)
+    return all(
+        1 / MISSHAPEN < (height - there) / (reach * reach / 2) < MISSHAPEN for there in heights
+    )
 
 
 def _shortened(
@@ -155,14 +165,14 @@ def _line_search(
 ) -> tuple[float, np.ndarray, float]:
     """The multiple of the step to take, or 0 if none gains, and the place and height there."""
     share = 1.0
-    while hope * share > CONVERGED / 100 + floor:
+    while hope * share > SHORT * CONVERGED + floor:
         if (new := space.height(there := x + step)) > height + floor:
             break
-        share, step = share / 4, step / 4
+        share, step = share / BACKTRACK, step / BACKTRACK
     else:
         return 0.0, x, height
     # Far from the top, a log-likelihood often rises for longer than its parabola does.
-    is_rising = share == 1 and new - height > max(1.1 * hope, 2 * LEVELLING)
+    is_rising = share == 1 and new - height > max(FIT * hope, 2 * LEVELLING)
     while is_rising and share * min(reach, LONGEST) <= LONGEST:
         if not (further := space.height(beyond := x + 2 * share * step)) > new:
             break

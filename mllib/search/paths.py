@@ -15,7 +15,9 @@ FORK = 1e-4  # two climbs whose heights differ by more have found different hill
 OFF_THE_RIDGE = 30  # a guess this much lower than expected may climb some other hill
 STEEPENING = 5  # one step further out, the drop may well be this many times as large
 MOST_HALVINGS = 6  # of a step whose guess was off the ridge
+NODES = 3  # a guess follows the parabola through this many known points
 CROWDING = 20  # extrapolating this many times the gap between two points magnifies their errors
+NEARLY_ZERO = 1e-13  # in standard errors: any nearer to 0, a parameter that it multiplies runs away
 FOOTHOLDS = 0.01 * 2.0 ** np.arange(10)  # as shares of a parameter's size, up to five times it
 
 
@@ -24,6 +26,7 @@ class Parameter:
 
     def __init__(self, space: Space, i: int) -> None:
         self.space, self.i, self.axis = space, i, space.axes[i]
+        self.least = NEARLY_ZERO * (len(space.free) > 1 and not self.axis.logged)
 
     def value(self, x: np.ndarray) -> float:
         return self.axis.value(float(x[self.i]))
@@ -157,7 +160,7 @@ class Ridge(Path):
         if not (known := self._possible()):
             return next(iter(self._points.values()))
         place, u = bisect_left(known, value), self.axis.coordinate(value)
-        left, right = known[max(0, place - 3) : place][::-1], known[place : place + 3]
+        left, right = known[:place][: -NODES - 1 : -1], known[place : place + NODES]
         near = sorted(left + right, key=lambda v: abs(self.axis.coordinate(v) - u))
         sides = [left, right] if self.forks and left and right else [near]
         guesses = sorted((self._guess(value, side) for side in sides), key=lambda g: -g[1].height)
@@ -165,9 +168,12 @@ class Ridge(Path):
         expected = highest - STEEPENING * (highest - self.heights[near[0]])
         if guesses[0][1].height < expected - OFF_THE_RIDGE and halvings and guesses[0][0].free:
             middle = self.axis.between(near[0], value)
-            if middle is not None and middle not in self.heights:
-                if self._record(middle, self._best(middle, halvings // 4)):
-                    return self._best(value, halvings - 1)
+            if (
+                middle is not None
+                and middle not in self.heights
+                and self._record(middle, self._best(middle, halvings // 4))
+            ):
+                return self._best(value, halvings - 1)
         best = self._climb(*guesses[0])
         for space, start in guesses[1:]:
             if np.any(abs(start.x - best.x) > abs(best.basis).sum(0) / 2 + IMPROVEMENT):
@@ -194,11 +200,11 @@ class Ridge(Path):
         """The ridge may be smooth in the coordinates, or in the values, or else stay put."""
         u, x = self.axis.coordinate(value), self._points[near[0]].x
         nodes: dict[float, float] = {}
-        for v in near[:4]:
+        for v in near[: NODES + 1]:
             if nodes and (self._points[v].far is not None or self._points[near[0]].far is not None):
                 break  # on level ground, where a climb stopped is a matter of chance
             node = self.axis.coordinate(v)
-            if len(nodes) < 3 and all(abs(node - n) > abs(node - u) / CROWDING for n in nodes):
+            if len(nodes) < NODES and all(abs(node - n) > abs(node - u) / CROWDING for n in nodes):
                 nodes[node] = v
         if len(nodes) == 1:
             yield x + (u - next(iter(nodes))) * self._tangents.get(near[0], 0.0)
@@ -229,11 +235,11 @@ def weights(nodes: Sequence[float], at: float) -> list[float]:
 
 def _asymptote(values: np.ndarray, theta: np.ndarray, value: float) -> list[float]:
     """Far out, each parameter is a + b·v + c/v in the held value v, or else a + b·log v + c/v."""
-    if len(values) < 3 or (values * value).min() <= 0:
+    if len(values) < NODES or (values * value).min() <= 0:
         return np.dot(weights(values[:2].tolist(), value), theta[:2]).tolist()
     ratios, guesses, remainders = values / value, [], []
     for growth in (ratios - 1, np.log(ratios)):
-        terms = np.column_stack([np.ones(3), growth, 1 / ratios - 1])
+        terms = np.column_stack([np.ones(NODES), growth, 1 / ratios - 1])
         a, _, c = np.linalg.lstsq(terms, theta - theta[0])[0]
         guesses.append(theta[0] + a)
         remainders.append(abs(c))

@@ -8,15 +8,19 @@ from itertools import chain, groupby, pairwise
 from mllib.numerics.crossings import Pieces, regions
 from mllib.numerics.elementwise import Values, one_by_one
 from mllib.search.climb import climb
-from mllib.search.evidence import fill_in
 from mllib.search.function import TooCostly
-from mllib.search.paths import Parameter, Ridge
+from mllib.search.hills import BUMP, DIP, hills, summit
+from mllib.search.limits import LONG
+from mllib.search.paths import IMPROVEMENT, Parameter, Ridge
 from mllib.search.peaks import Survey, unbounded
+from mllib.search.scans import fill_in
 from mllib.search.space import Point
-from mllib.search.walks import BUMP, LONG, hills, summit, walk
+from mllib.search.walks import walk
 
+USUAL = 2  # the depth of the usual cutoff: a profile is always followed this far
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
 LAST_HILLS = 3  # further in, the hills of neighbouring whole numbers overlap above the cutoff
+CLEAR = 1  # a limit this far below the cutoff is plainly below it
 HAIRLINE = 1e-5  # a gap this narrow, as a share of the piece beside it, is only noise at an end
 
 
@@ -63,7 +67,7 @@ class Profile:
 
     def point(self, value: float) -> Point:
         """The best point at `value`; or on level ground, as near to it as floats allow."""
-        self.outline(2)
+        self.outline(USUAL)
         for sign in self.limits:
             if sign * (value - self.last(sign)) > 0:
                 self._go_on(sign)
@@ -93,9 +97,13 @@ class Profile:
         marks = [(v, max(0.0, top - h)) for v, h in ridge.samples() if axis.lo < v < axis.hi]
         # On level ground, the last sample stands for all that lies beyond it.
         lo, hi = (marks[j][1] if s in self.limits else math.inf for s, j in ((-1, 0), (1, -1)))
+        least = self.quantity.least * self.width()
+
+        def height(value: float) -> float:
+            return ridge.height(math.copysign(max(abs(value), least), value))
 
         def drop(values: Values) -> Values:
-            return top - one_by_one(ridge.height, values)
+            return top - one_by_one(height, values)
 
         cutoffs = [math.sqrt(2 * depth) for depth in depths]
         found = regions(drop, [(axis.lo, lo), *marks, (axis.hi, hi)], cutoffs, self.width())
@@ -104,7 +112,7 @@ class Profile:
     def outline(self, depth: float) -> None:
         """Sample the profile so that it crosses any cutoff at most once between two samples."""
         if depth > self._depth:
-            self._depth, self._followed = max(depth, 2), 0
+            self._depth, self._followed = max(depth, USUAL), 0
         if self._followed == len(self.seeds):
             return
         ridge, floor = self.ridge, self.survey.top - self._depth
@@ -112,10 +120,7 @@ class Profile:
             if seed.height > floor - MARGIN and not self._covers(seed):
                 self._follow(seed)
         self._followed = len(self.seeds)
-        u = self.axis.coordinate(self.centre)
-        step = (
-            min(self.spread(self.survey.peaks[0]), self.axis.scale(u)) or self.axis.scale(u) / 100
-        )
+        step = self.axis.first_step(self.centre, self.spread(self.survey.peaks[0]))
         tops = sorted(self._value(peak) for peak in self.seeds if peak.height > floor)
         for a, b in pairwise(tops):
             if (middle := self.axis.between(a, b)) is not None:
@@ -124,31 +129,33 @@ class Profile:
         for sign in (1, -1):
             for value in hills(ridge, BUMP, sign):
                 if floor - MARGIN * (sign > 0) < ridge.heights[value] and value not in tops:
-                    summit(ridge, value, 1e-6, sign)
+                    summit(ridge, value, DIP, sign)
 
     def _covers(self, seed: Point) -> bool:
         """Whether a seed, unless it is a round peak, lies under what is known of the profile."""
         if seed.is_round or seed is self.survey.peaks[0]:
             return False
-        value, slack = self._value(seed), BUMP / 1000
+        value = self._value(seed)
         for sign in (-1, 1):
             if sign * (value - self.last(sign)) >= 0:
-                return seed.height < self.limits.get(sign, -math.inf) + slack
-        return seed.height < self.ridge.height(value) + slack
+                return seed.height < self.limits.get(sign, -math.inf) + IMPROVEMENT
+        return seed.height < self.ridge.height(value) + IMPROVEMENT
 
     def _follow(self, seed: Point) -> None:
         """Walk both ways from a seed, until the profile is well below the cutoff or is level."""
         ridge, top, origin = self.ridge, self.survey.top, self.ridge.add(seed, self._value(seed))
-        step = self.spread(seed) * any(seed is peak for peak in self.survey.peaks)
-        step = step or self.axis.scale(self.axis.coordinate(origin)) / 100
+        is_peak = any(seed is peak for peak in self.survey.peaks)
+        step, floor = self.axis.first_step(origin, is_peak * self.spread(seed)), top - self._depth
         for sign in (-1, 1):
             try:
-                limit, doubt = walk(ridge, origin, sign * step, self._depth + MARGIN, top)
+                limit, doubt = walk(
+                    ridge, origin, sign * step, self._depth + MARGIN, top, unimportant=floor - CLEAR
+                )
             except TooCostly:
-                if ridge.heights[self.last(sign)] > top - self._depth:
+                if ridge.heights[self.last(sign)] > floor:
                     raise
                 continue
-            if limit == math.inf and ridge.heights[self.last(sign)] > top - self._depth:
+            if limit == math.inf and ridge.heights[self.last(sign)] > floor:
                 raise unbounded(self.quantity.space, ridge.point(self.last(sign)).x)
             if math.isfinite(limit):
                 self._rests[sign] = limit - ridge.heights[self.last(sign)]

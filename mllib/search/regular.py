@@ -11,9 +11,9 @@ from numpy.polynomial import chebyshev
 
 from mllib.numerics.crossings import Pieces, regions
 from mllib.numerics.elementwise import Values, one_by_one
-from mllib.search.evidence import RELEVANT
 from mllib.search.peaks import Survey
 from mllib.search.profile import Profile
+from mllib.search.scans import RELEVANT
 from mllib.search.space import Point, Space, split
 
 SPACING = 1e-4  # of differences, in standard errors

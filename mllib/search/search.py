@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import numpy as np
 
@@ -12,26 +12,23 @@ from mllib.numerics.crossings import Pieces
 from mllib.numerics.elementwise import Values, one_by_one
 from mllib.search import check, curvature, regular, top
 from mllib.search.derived import Derived
-from mllib.search.edges import SMALLEST_LOGS, require_true_edges
-from mllib.search.function import UNDERFLOW, Function, Theta
+from mllib.search.function import Function, Theta
 from mllib.search.paths import Parameter
 from mllib.search.peaks import find_peaks, unbounded
 from mllib.search.profile import Profile
-from mllib.search.space import Axis, Point, Space, rounding
+from mllib.search.space import AT_ZERO, Axis, Point, Space
 
 Which = int | Callable[..., float]  # a parameter's position, or a function of all the parameters
-P = ParamSpec("P")
-T = TypeVar("T")
 
 MOST_REPAIRS = 30  # each brings in a hill that had been missed
-PEAK_NOISE = 1e-3  # with more noise than this, no digit of an interval can be trusted
-FEW_DIGITS = -725  # a product with a lower log has under half of its digits left
 SAME_VALUE = 1e-4  # in standard errors: tied peaks that differ by less share the value
+ZERO = 1e-250  # a climb towards 0 in the log of a parameter ends below this
+SEED_DEPTHS = 0.5, 2, 8  # one, two and four standard errors along each profile
 STEP_REACH = 4  # in standard errors: a step in a derived quantity is looked for this far out
 EDGE_DIGITS = 8  # to which the edge of a derived quantity's range is found
 
 
-def _checked(
+def _checked[**P, T](
     method: Callable[Concatenate["Search", P], T],
 ) -> Callable[Concatenate["Search", P], T]:
     """The only way back through the pipeline: start again from what the check turned up."""
@@ -76,7 +73,7 @@ class Search:
         self._function = Function(loglik, names, starts[0], batch, integers)
         self._space = Space(self._function, axes)
         with self._function:
-            _ignore_crumbs(self._function, axes, starts[0])
+            self._space.size_up(starts[0])
             self._fit(list(map(self._space.coordinates, starts)))
 
     def _fit(self, starts: list[np.ndarray]) -> None:
@@ -84,11 +81,11 @@ class Search:
         self._profiles: dict[Which, Profile] = {}
         self._places: list[np.ndarray] = []
         self._information: tuple[np.ndarray, np.ndarray] | None = None
-        _require_sound_peak(self._space, self._survey.peaks[0])
+        check.peak(self._space, self._survey.peaks[0])
 
     def _repair(self, profile: Profile, points: Sequence[Point]) -> None:
         best, before = max(points, key=lambda point: point.height), self.max_log
-        if best.height < before + check.HIGHER + 10 * self._survey.tie:
+        if not self._survey.is_beaten(best.height):
             profile.seeds.extend(point._replace(is_round=False) for point in points)
             return
         self._fit([self._survey.peaks[0].x, best.x])
@@ -108,7 +105,7 @@ class Search:
         peak, seeds = self._survey.peaks[0], []
         quantity = Derived(self._space, function, peak)
         for profile in map(self._profile, self._space.free):
-            for pieces in profile.crossings([0.5, 2, 8]):
+            for pieces in profile.crossings(SEED_DEPTHS):
                 inner = [
                     v for v in np.ravel(pieces).tolist() if profile.axis.lo < v < profile.axis.hi
                 ]
@@ -145,7 +142,7 @@ class Search:
     def score(self, *theta: Values) -> Sequence[Values]:
         def slope(i: int, *point: float) -> float:
             axis, value = self._space.axes[i], point[i]
-            width = max(self._profile(i).width(), 1e-6 * abs(value))
+            width = max(self._profile(i).width(), AT_ZERO * abs(value))
             step = min(width, value - axis.lo, axis.hi - value) / 4  # so that it stays inside
             if axis.whole or not step > 0:
                 return math.nan
@@ -185,7 +182,9 @@ class Search:
             points = list(map(profile.point, wanted))
             check.heights(profile, [value for value in wanted if value in profile.ridge.heights])
             rows = [[p.height, *p.best] if math.isfinite(p.height) else None for p in points]
-        found = {value: row for value, row in zip(wanted, rows, strict=True) if row is not None}
+        found: dict[float | None, Any] = {
+            value: row for value, row in zip(wanted, rows, strict=True) if row is not None
+        }
         impossible = [-math.inf] + [math.nan] * len(self._space.axes)
         return np.array([found.get(value, impossible) for value in asked]).reshape(len(asked), -1)
 
@@ -231,7 +230,7 @@ class Search:
         )
         values: list[float] = []
         for value in map(quantity.value, self._summits()):
-            value = float(value) * (abs(value) > 1e-250) + 0.0  # a climb only approaches 0
+            value = float(value) * (abs(value) > ZERO) + 0.0
             # Tied peaks that share this value differ in it only by the climbs' tolerance.
             slack = SAME_VALUE * self._profile(which).width() if len(tops) > 1 else 0
             values.append(next((v for v in values if abs(v - value) < slack), value))
@@ -270,38 +269,9 @@ class Search:
         basis, matrix = self._curvature()
         if callable(which):  # the delta method
             centre = np.array(self._space.values(self._summits()[0]))
-            rises = np.array([_rise(which, centre, row) for row in basis])
+            rises = np.array([curvature.rise(which, centre, row) for row in basis])
         else:
             rises = basis[:, which]
         if not (variance := rises.dot(np.linalg.solve(matrix, rises))) > 0:
             raise curvature.no_curvature()
         return math.sqrt(variance)
-
-
-def _rise(function: Callable[..., float], centre: np.ndarray, step: np.ndarray) -> float:
-    """The steps are short, since a function of the parameters may bend within a standard error."""
-    return curvature.derivative(lambda s: function(*(centre + s * step).tolist()), 0.01, 1)[0]
-
-
-def _ignore_crumbs(function: Function, axes: list[Axis], start: Theta) -> None:
-    """A tiny start that might as well be twice as large says nothing of its parameter's size."""
-    for i, axis in enumerate(axes):
-        if axis.size < 1e-3 and not axis.logged:
-            doubled = function([*start[:i], 2 * start[i], *start[i + 1 :]])
-            axis.size = 1 if abs(doubled - function(start)) < 1e-4 else axis.size
-
-
-def _require_sound_peak(space: Space, peak: Point) -> None:
-    height, noise = peak.height, peak.noise
-    if not peak.is_round:
-        noise = max(noise, space.noise(peak.x, space.scales(peak.x) / 1000))
-    if (noise := noise + rounding(height)) > PEAK_NOISE:
-        raise LikelihoodError(
-            f"near its peak the function is {height:.6g}, with rounding errors of about "
-            f"{noise:.1g}; leave out large constants, and use bounds= to rule out impossible values"
-        )
-    # Just before a product underflows it has few digits left, and exp recovers them all.
-    if SMALLEST_LOGS[0] < height < FEW_DIGITS and math.log(math.exp(height)) == height:
-        raise LikelihoodError(f"the function has lost its precision; {UNDERFLOW}")
-    if not peak.is_round:
-        require_true_edges(space, space.values(peak.x))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from operator import call
 from typing import NamedTuple
 
@@ -12,9 +13,15 @@ from mllib.search.function import Function
 LARGEST_POWER = 700  # e to any higher power overflows, or nearly
 TINY = 1e-300  # about the smallest float
 RUN_AWAY = 1e30  # a parameter that has grown this many times over is on its way to infinity
+SHORT = 0.01  # a share of a parameter's size that is clear of rounding, yet seldom leaves a hill
+AT_ZERO = 1e-6  # a value that has shrunk to this share of its start says nothing of its scale
+CRUMB, UNMOVED = 1e-3, 1e-4  # a start this small may be a rounding error, if it matters so little
 FIRST_WIDTH = 0.3  # a guess at a standard error, as a share of the parameter's size
 SUM_ROUNDING = 2e-15  # a long sum is out by about ten of its last places
+NOISE_MARGIN = 5  # heights that differ by this many times their noise really differ
 NOISE_SPACINGS = 1e-4, 2e-6, 4e-8  # shares of a step too short for true third differences
+NOISE_REACH = 1e-3  # a share of a parameter's size that stays on all but the narrowest ridge
+NOISE_PLACES = np.arange(1, 11)[:, None]  # two stretches, each with two third differences
 SMOOTH_CHANGE = 50  # heights that change by this many times their third differences are smooth
 
 
@@ -35,7 +42,7 @@ class Axis:
         """A climb cannot begin exactly on a bound."""
         if self.whole:
             return round(min(max(value, self.lo), self.hi))
-        nudge = min(self.hi - self.lo, abs(value) or 1) / 100
+        nudge = SHORT * min(self.hi - self.lo, abs(value) or 1)
         return float(value + nudge * ((value == self.lo) - (value == self.hi)))
 
     def allowed(self, value: float) -> float | None:
@@ -78,7 +85,12 @@ class Axis:
 
     def unit(self, u: float) -> float:
         """Like `scale`, but it shrinks with a parameter that ends far smaller than its start."""
-        return abs(u) if not self.logged and abs(u) > 1e-6 * self.size else self.scale(u)
+        return abs(u) if not self.logged and abs(u) > AT_ZERO * self.size else self.scale(u)
+
+    def first_step(self, value: float, spread: float) -> float:
+        """A standard error, within reason; or a short step if there is none."""
+        scale = self.scale(self.coordinate(value))
+        return min(spread, scale) or SHORT * scale
 
     def magnitude(self, value: float) -> float:
         """The order of magnitude, in factors of e."""
@@ -120,6 +132,10 @@ class Point(NamedTuple):
         """The standard error of coordinate i; 0 if it has none."""
         return math.hypot(*self.basis[:, i].tolist())
 
+    def tangents(self) -> np.ndarray:
+        """For each parameter of a round top, a step of a standard error along its profile."""
+        return (self.basis / np.sqrt((self.basis * self.basis).sum(0))).T.dot(self.basis)
+
 
 class Space:
     """The log-likelihood as a function of coordinates, of which those in `free` may move."""
@@ -129,6 +145,13 @@ class Space:
         self.to_value = [axis.value for axis in axes]
         # With a derived quantity held, this moves one coordinate to keep it so; None if it cannot.
         self.constrain: Callable[[np.ndarray], np.ndarray | None] | None = None
+
+    def size_up(self, start: Sequence[float]) -> None:
+        """A tiny start that might as well be twice as large says nothing of a parameter's size."""
+        for i, axis in enumerate(self.axes):
+            if axis.size < CRUMB and not axis.logged:
+                doubled = self.function([*start[:i], 2 * start[i], *start[i + 1 :]])
+                axis.size = 1 if abs(doubled - self.function(start)) < UNMOVED else axis.size
 
     def without(self, i: int) -> "Space":
         space = Space.__new__(Space)
@@ -149,6 +172,10 @@ class Space:
 
     def scales(self, x: np.ndarray) -> np.ndarray:
         return np.array(list(map(Axis.scale, self.axes, x.tolist())))
+
+    def shortened(self, x: np.ndarray, step: np.ndarray, share: float) -> np.ndarray:
+        """The step from x, cut so that it changes no parameter by over this share of its size."""
+        return step / max(1, largest(step / self.scales(x)) / share)
 
     def has_run_away(self, x: np.ndarray) -> bool:
         theta = self.values(x)
@@ -181,7 +208,7 @@ class Space:
         """
         noise = 0.0
         for spacing in NOISE_SPACINGS:
-            heights = self.heights(x + spacing * np.arange(1, 11)[:, None] * step)
+            heights = self.heights(x + spacing * NOISE_PLACES * step)
             if not (change := max(heights) - min(heights)):
                 break
             if math.isfinite(change):
@@ -190,6 +217,11 @@ class Space:
                 if noise < rounding(heights[0]) or change < SMOOTH_CHANGE * noise:
                     break
         return noise
+
+    def noise_at(self, top: Point) -> float:
+        """The rounding noise at the end of a climb."""
+        reach = NOISE_REACH * self.scales(top.x)
+        return self.noise(top.x, top.basis.sum(0).clip(-reach, reach) if top.is_round else reach)
 
 
 def rounding(height: float) -> float:
@@ -201,6 +233,14 @@ def largest(values: np.ndarray) -> float:
     """The largest size; on so few numbers this is several times quicker than `.max()`."""
     sizes = abs(values)
     return sizes.item(sizes.argmax())
+
+
+@cache
+def directions(dimension: int) -> np.ndarray:
+    """Unit steps spread all round, the same each time."""
+    steps = np.random.default_rng(0).normal(size=(2 * dimension, dimension))
+    steps /= np.linalg.norm(steps, axis=1, keepdims=True)
+    return np.vstack([steps, -steps])
 
 
 def split(basis: np.ndarray, rises: np.ndarray) -> np.ndarray:

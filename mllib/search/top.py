@@ -34,7 +34,7 @@ def maximizers(profile: Profile, name: str) -> list[float] | None:
         is_level = True
     narrow, wider = (sum(y - x for x, y in found) for found in pieces[:2])
     if is_level or (narrow > STAYS_WIDE * wider and not axis.whole):
-        hint = f"; {WHOLE}" if math.isclose(b - a, 1, abs_tol=1e-6) else ""
+        hint = f"; {WHOLE}" if math.isclose(b - a, 1, abs_tol=AT_THE_TOP) else ""
         raise LikelihoodError(
             f"the MLE is not unique: every {name} from {a:.4g} to {b:.4g} fits equally well, "
             f"so the data cannot tell them apart; report an interval, or fix a parameter{hint}"

@@ -7,7 +7,7 @@ from scipy.optimize import minimize_scalar
 import mllib as ml
 from mllib.numerics.crossings import regions
 from mllib.search.function import Function
-from mllib.search.noise import roughness
+from mllib.search.roughness import roughness
 from mllib.search.space import Axis, Space
 
 

@@ -1,18 +1,16 @@
-"""Signs that a peak is not the only one. No search of an unknown function can be certain."""
+"""Look along a path for other hills: at a glance, or by a scan where that leaves any doubt."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
-from itertools import combinations
 from operator import ne
 
 import numpy as np
 
 from mllib.search.function import TooCostly
+from mllib.search.hills import BUMP, DIP, Gaps, hills, refine
 from mllib.search.paths import Line, Path
-from mllib.search.space import Axis, Point, Space
-from mllib.search.walks import BUMP, DIP, Gaps, hills, outwards, refine, walk
+from mllib.search.space import Axis, Point
+from mllib.search.walks import outwards, walk
 
 RELEVANT = 15  # heights further than this below the best peak hardly matter
 DISTANT = 3 * RELEVANT  # a hill lower than this is climbed, but is no sign of others
@@ -22,7 +20,7 @@ FAR_PAST = 100  # times the distance at which the height became irrelevant, with
 FAINT = 1e-3  # on a plateau, a rise or fall below this share of its depth is no sign of a hill
 ABSURD = 3.5  # in factors of e: thirty times the value at which the height became irrelevant
 # In standard errors. A parameter that is alone has no other axis to give a second look.
-GLANCE, LONE_GLANCE = (2, 6, 16, 48), (0.7, 1.5, 2.6, 4, 6, 9, 20, 60, 180)
+GLANCE, LONE_GLANCE = (2, 5, 14, 45), (0.7, 1.5, 2.6, 4, 6, 9, 20, 60, 180)
 TAIL_HOPS = [4.0**n for n in (1, 2, 3, 5, 7, 9, 12, 15, 18)]  # ever longer, as ripples show afar
 LEAST_TAIL = 0.5  # one observation in a heavy tail loses at least this for each factor of e
 DRIFT = 1 / 8  # from one step to the next, a heavy tail's slope changes by less than this share
@@ -32,7 +30,8 @@ GRID = 48  # even steps between two bounds
 COARSEST = 0.4  # gap in a close scan, in the log of the distance from the peak
 DOUBT = 0.05  # a gap whose middle is known better than this hides no hill
 REACH, RIPPLE_REACH = 10, 200  # a hidden hill may be this many times the doubt; where it is convex
-MOST_SWAPS = 300  # their number grows as the fourth power of the number of parameters
+BULGE = 1 / 4  # near the top, doubt below this share of a gap's bulge is only its changing bend
+SAME_SLOPE, SAME_BEND = 1e-6, 1e-3  # shares by which rounding can move a slope; and so a bend
 
 
 def glance(peak: Point, lines: list[Line]) -> None:
@@ -66,7 +65,7 @@ def is_plain(line: Line, top: float) -> bool:
     return max(heights[min(heights)], heights[max(heights)]) < top - RELEVANT and is_concave(line)
 
 
-def is_concave(line: Line, floor: float = -math.inf) -> bool:
+def is_concave(line: Path, floor: float = -math.inf) -> bool:
     """Whether the samples above `floor` are concave, in the coordinate or in the parameter."""
     values = sorted([value for value, height in line.heights.items() if height > floor])
     heights = list(map(line.heights.__getitem__, values))
@@ -83,12 +82,12 @@ def _is_concave(places: list[float], heights: list[float]) -> bool:
         if not v > u:
             continue
         here, after = (u + v) / 2, (heights[j] - heights[j - 1]) / (v - u)
-        slack = 1e-6 * abs(slope)  # for rounding
+        slack = SAME_SLOPE * abs(slope)
         if after > slope + slack:
             return False
         if slope - after > slack and here > middle:
             last, bend = bend, (slope - after) / (here - middle)
-            if abs(bend - last) > 1e-3 * (last + bend):
+            if abs(bend - last) > SAME_BEND * (last + bend):
                 rises.append(bend > last)
         middle, slope = here, after
     # A hill between two samples can leave them concave, but makes the bend rise and fall.
@@ -102,23 +101,21 @@ def scan(
 
     Each of those three is given up after this many `calls`.
     """
-    axis, u, function = path.axis, path.axis.coordinate(centre), path.space.function
-    step, tail = min(spread, axis.scale(u)) or axis.scale(u) / 100, 0.0
+    axis, function, is_line = path.axis, path.space.function, isinstance(path, Line)
+    step, tail = axis.first_step(centre, spread), 0.0
     for sign in (-1, 1):
         with function.allowance(calls):
             fallen = any(sign * (v - centre) > 0 and h < top - RELEVANT for v, h in path.samples())
-            if fallen or walk(path, centre, sign * 2 * step, RELEVANT, top).height == -math.inf:
-                if isinstance(path, Line):
-                    tail = max(tail, _look_beyond(path, sign, top))
+            fallen = (
+                fallen or walk(path, centre, sign * 2 * step, RELEVANT, top).height == -math.inf
+            )
+            if fallen and isinstance(path, Line):
+                tail = max(tail, _look_beyond(path, sign, top))
     with function.allowance(calls):
-        if axis.finite and (closely or isinstance(path, Line)):
+        if axis.finite and (closely or is_line):
             for value in sorted(_grid(axis, GRID), key=lambda value: abs(value - centre)):
                 path.height(value)
-        is_simple = (
-            isinstance(path, Line)
-            and is_concave(path, top - DISTANT)
-            and len(hills(path, DIP)) == 1
-        )
+        is_simple = is_line and is_concave(path, top - DISTANT) and len(hills(path, DIP)) == 1
         if closely or tail or not is_simple:
             fill_in(path, centre, step, top - RELEVANT, closely, tail)
 
@@ -139,14 +136,13 @@ def fill_in(
         height, span, doubt, sag, curve = gaps
         # On a convex line a distant cluster of data shows only as a ripple, however high its peak.
         reach = np.where(sag > 0, RIPPLE_REACH, REACH) if has_ripples else REACH
-        may = (doubt > (DOUBT if closely else np.maximum(DOUBT, -sag))) & (
-            height + reach * doubt > floor
-        )
+        least = DOUBT if closely else np.maximum(DOUBT, -sag)
+        may = (doubt > least) & (height + reach * doubt > floor)
         if tail:
             may |= (curve > RIPPLE * tail) & (height < floor) & (height > floor - TAIL_SPAN * tail)
         if closely:  # near the top, the smallest hill may be the highest
             may |= (span > COARSEST) & (height > floor) & (doubt > BUMP)
-            may |= (doubt > np.maximum(DIP, -sag / 4)) & (height + REACH * doubt > height.max())
+            may |= (doubt > np.maximum(DIP, -BULGE * sag)) & (height + REACH * doubt > height.max())
         return may
 
     with suppress(TooCostly):
@@ -192,61 +188,3 @@ def _follow_tail(line: Line, value: float, top: float) -> bool:
         if line.space.function.is_labouring or 0 <= fall < FAINT * (top - height):
             return False
     return True
-
-
-def width(line: Line, top: float) -> float:
-    """A standard error for a line of any shape, from where each side has first clearly fallen."""
-    u, widths = line.x[line.i], []
-    for sign in (-1, 1):
-        for value, height in line.samples()[::sign]:
-            if sign * (value - line.centre) > 0 and 2 < top - height < math.inf:
-                widths.append(abs(line.axis.coordinate(value) - u) / math.sqrt(2 * (top - height)))
-                break
-    return max(widths, default=line.axis.scale(u) / 10)
-
-
-def profile_directions(peak: Point) -> np.ndarray:
-    """For each parameter that has one, a step of a standard error along its profile."""
-    lengths = np.sqrt((peak.basis * peak.basis).sum(0))
-    return (peak.basis[:, lengths > 0] / lengths[lengths > 0]).T.dot(peak.basis)
-
-
-def alike(space: Space) -> list[tuple[int, int]]:
-    """The pairs of parameters that have the same bounds, and so might change places."""
-    bounds = [(axis.lo, axis.hi) for axis in space.axes]
-    return [(i, j) for i, j in combinations(space.free, 2) if bounds[i] == bounds[j]]
-
-
-def mirror_images(space: Space, x: np.ndarray) -> Iterator[np.ndarray]:
-    """Mixtures and sums of curves look the same with parameters swapped or signs changed."""
-    axes, theta = space.axes, space.values(x)
-    pairs = list(combinations(space.free, 2))
-    flips = [*combinations(space.free, 1), *pairs]
-    trials = [[-t if j in flip else t for j, t in enumerate(theta)] for flip in flips]
-    swaps = alike(space)
-    orders = [[s] for s in swaps] + [[s, t] for s, t in combinations(swaps, 2) if not {*s} & {*t}]
-    for order in orders[:MOST_SWAPS]:
-        trial = list(theta)
-        for i, j in order:
-            trial[i], trial[j] = trial[j], trial[i]
-        trials.append(trial)
-        for j in space.free:
-            if axes[j].finite or 0 < trial[j] < 1:  # a mixing weight changes places too
-                total = axes[j].lo + axes[j].hi if axes[j].finite else 1
-                trials.append([*trial[:j], total - trial[j], *trial[j + 1 :]])
-    for trial in trials:
-        if all(axis.lo < t < axis.hi for axis, t in zip(axes, trial, strict=True)):
-            yield space.coordinates(trial)
-
-
-def ring(space: Space, peak: Point, distance: float) -> np.ndarray:
-    """Points all round the peak, this many standard errors from it, but none absurdly far."""
-    reach = space.scales(peak.x) * [ABSURD if axis.logged else 10 for axis in space.axes]
-    return peak.x + (distance * _directions(len(peak.basis)).dot(peak.basis)).clip(-reach, reach)
-
-
-@cache
-def _directions(dimension: int) -> np.ndarray:
-    steps = np.random.default_rng(0).normal(size=(2 * dimension, dimension))
-    steps /= np.linalg.norm(steps, axis=1, keepdims=True)
-    return np.vstack([steps, -steps])
