@@ -31,10 +31,9 @@ def mirror_images(space: Space, x: np.ndarray, floor: float) -> list[np.ndarray]
         for i, j in order:
             trial[i], trial[j] = trial[j], trial[i]
         trials.append(trial)
-        for j in space.free:
-            if axes[j].finite or 0 < trial[j] < 1:  # a mixing weight changes places too
-                total = axes[j].lo + axes[j].hi if axes[j].finite else 1
-                trials.append([*trial[:j], total - trial[j], *trial[j + 1 :]])
+        for j in set(space.free).difference(*order):  # a weight, or its log odds, is reversed too
+            totals = {axes[j].lo + axes[j].hi} if axes[j].finite else {0, int(0 < trial[j] < 1)}
+            trials += [[*trial[:j], total - trial[j], *trial[j + 1 :]] for total in totals]
     images = [
         space.coordinates(trial)
         for trial in trials
@@ -42,6 +41,19 @@ def mirror_images(space: Space, x: np.ndarray, floor: float) -> list[np.ndarray]
     ]
     heights = space.heights(np.array(images)) if images else []
     return [image for image, height in zip(images, heights, strict=True) if height > floor]
+
+
+def hints_at_symmetry(space: Space, peak: Point) -> bool:
+    """Whether swapping any two parameters loses far less than the parabola would."""
+    if not peak.is_round or space.constrain or not (pairs := _alike(space)):
+        return False
+    places = np.tile(peak.x, (len(pairs), 1))
+    for place, (i, j) in zip(places, pairs, strict=True):
+        place[i], place[j] = place[j], place[i]
+    free = list(space.free)
+    distances = np.linalg.solve(peak.basis[:, free].T, (places - peak.x)[:, free].T)
+    falls = peak.height - np.array(space.heights(places))
+    return bool((falls < ODDLY_HIGH * (distances**2).sum(0) / 2).any())
 
 
 def exchanges(space: Space, peak: Point, curved: Collection[int]) -> Iterator[np.ndarray]:

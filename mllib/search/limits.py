@@ -115,6 +115,12 @@ def _is_noise(path: Path, trail: list[float], value: float, error: float) -> boo
         return False  # floating point gives out only on the way out
     if len(before) == 2 and abs(change * before[0] - before[1] ** 2) < STEADY * before[1] ** 2:
         return False  # it is going on just as it was
+    if (
+        not isinstance(path, Ridge)
+        and before
+        and 1 / SUDDEN < change / (before[-1] or math.inf) < SHRINKING
+    ):
+        return False  # a line's heights have no error but noise, which does not shrink like this
     inner, outer = path.point(last), path.point(value)
     has_plunged = change < -max(KNOWN, SUDDEN * abs(sum(before[-1:])))
     was_level = bool(before) and abs(before[-1]) < KNOWN

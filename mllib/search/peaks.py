@@ -139,7 +139,8 @@ class _Surveyor:
             return None
         with suppress(TooCostly):
             peak = climb(space, start, floor=best.height - RELEVANT)
-            if peak.height == math.inf and not self.whole and space.has_run_away(peak.x):
+            is_endless = peak.height == math.inf and space.has_run_away(peak.x)
+            if is_endless and start.height > best.height and not self.whole:
                 raise unbounded(space, peak.x)
             is_given_up = not peak.is_round and peak.height < best.height - RELEVANT
             if peak.height < math.inf and not is_given_up and not self._is_noise(peak):
@@ -184,11 +185,11 @@ class _Surveyor:
             self.is_uneven |= any(space.height(x) > found.top - DISTANT for x in tops)
             # A rate or a spread levels off harmlessly; a place does so beside other data.
             floor = found.top - (RELEVANT if line.axis.logged else DISTANT)
-            if tops or peak.far is not None or not scans.is_concave(line, floor):
+            if tops or self._is_wide(peak, i) or not scans.is_concave(line, floor):
                 found.bent.add(i)
         if len(space.axes) == 1 and not space.axes[0].lo < -space.values(peak.x)[0]:
             return
-        if curved or len(space.axes) <= FEW:
+        if curved or len(space.axes) <= FEW or leads.hints_at_symmetry(space, peak):
             for x in [peak.x] if peak.far is None else [peak.x, peak.far]:
                 yield from leads.mirror_images(space, x, peak.height - RELEVANT)
         if thoroughly and len(space.free) > 1:
@@ -233,11 +234,16 @@ class _Surveyor:
         found, best = self.found, self.found.peaks[0]
         if found.rough or self.whole:
             return sorted(found.rough) if len(found.rough) <= 2 else []
-        is_uneven, scales = self.is_uneven or found.is_crowded, self.space.scales(best.x)
-        # A standard error that is half the parameter's size reaches ground that lines do not see.
+        is_uneven = self.is_uneven or found.is_crowded
         return [
-            i for i in sorted(found.bent) if is_uneven or not 0 < best.spread(i) < scales[i] / 2
+            i
+            for i in sorted(found.bent)
+            if is_uneven or not best.is_round or self._is_wide(best, i)
         ]
+
+    def _is_wide(self, peak: Point, i: int) -> bool:
+        """A standard error that is half the parameter's size reaches ground that lines miss."""
+        return peak.far is not None or peak.spread(i) > self.space.axes[i].scale(peak.x[i]) / 2
 
     def trace(self, i: int) -> None:
         """Hills along a slanted ridge show on no line, but they do in a profile."""
