@@ -68,7 +68,7 @@ def regions(profile: Profile, found: Sequence[Pieces], depths: Sequence[float]) 
         _require_none_left_out(profile, pieces, level)
     for inside, outside, level in every:
         _require_sound_end(profile, inside, outside)
-        if profile.ridge.height(outside) > level + ON_CUTOFF:
+        if profile.ridge.height(outside) > level + BUMP:
             raise Overlooked(profile, [profile.ridge.point(outside)])
 
 

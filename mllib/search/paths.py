@@ -93,7 +93,8 @@ class Line(Path):
 
 
 class Ridge(Path):
-    """Each point found helps to find the next. With `forks`, both neighbours are climbed from."""
+    """Each point found helps to find the next. Both neighbours are climbed from if the ridge is
+    known to have `forks`, or if only one of them is round."""
 
     def __init__(self, quantity: Parameter, climb: Climb, forks: bool = False) -> None:
         self.quantity, self.climb, self.forks = quantity, climb, forks
@@ -162,7 +163,8 @@ class Ridge(Path):
         place, u = bisect_left(known, value), self.axis.coordinate(value)
         left, right = known[:place][: -NODES - 1 : -1], known[place : place + NODES]
         near = sorted(left + right, key=lambda v: abs(self.axis.coordinate(v) - u))
-        sides = [left, right] if self.forks and left and right else [near]
+        kinds = {self._points[side[0]].is_round for side in (left, right) if side}
+        sides = [left, right] if left and right and (self.forks or len(kinds) > 1) else [near]
         guesses = sorted((self._guess(value, side) for side in sides), key=lambda g: -g[1].height)
         highest = max(self.heights.values())
         expected = highest - STEEPENING * (highest - self.heights[near[0]])

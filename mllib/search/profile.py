@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, groupby, pairwise
 
 from mllib.numerics.crossings import Pieces, regions
@@ -19,6 +20,7 @@ from mllib.search.walks import walk
 
 USUAL = 2  # the depth of the usual cutoff: a profile is always followed this far
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
+WALK_CALLS = 3000  # for each parameter: several times what a smooth or a kinked walk takes
 LAST_HILLS = 3  # further in, the hills of neighbouring whole numbers overlap above the cutoff
 CLEAR = 1  # a limit this far below the cutoff is plainly below it
 HAIRLINE = 1e-5  # a gap this narrow, as a share of the piece beside it, is only noise at an end
@@ -144,19 +146,27 @@ class Profile:
     def _follow(self, seed: Point) -> None:
         """Walk both ways from a seed, until the profile is well below the cutoff or is level."""
         ridge, top, origin = self.ridge, self.survey.top, self.ridge.add(seed, self._value(seed))
-        is_peak = any(seed is peak for peak in self.survey.peaks)
+        space, is_peak = self.quantity.space, any(seed is peak for peak in self.survey.peaks)
         step, floor = self.axis.first_step(origin, is_peak * self.spread(seed)), top - self._depth
         for sign in (-1, 1):
-            try:
-                limit, doubt = walk(
-                    ridge, origin, sign * step, self._depth + MARGIN, top, unimportant=floor - CLEAR
-                )
-            except TooCostly:
-                if ridge.heights[self.last(sign)] > floor:
-                    raise
+            go = partial(
+                walk,
+                ridge,
+                origin,
+                sign * step,
+                self._depth + MARGIN,
+                top,
+                unimportant=floor - CLEAR,
+            )
+            found = None
+            with space.function.allowance(WALK_CALLS * len(space.free)):
+                found = go()
+            # Hard ground may be left unexplored, but only once the profile is below the cutoff.
+            if found is None and ridge.heights[self.last(sign)] < floor:
                 continue
+            limit, doubt = found or go()
             if limit == math.inf and ridge.heights[self.last(sign)] > floor:
-                raise unbounded(self.quantity.space, ridge.point(self.last(sign)).x)
+                raise unbounded(space, ridge.point(self.last(sign)).x)
             if math.isfinite(limit):
                 self._rests[sign] = limit - ridge.heights[self.last(sign)]
                 self._doubts[sign] = doubt

@@ -2,10 +2,12 @@
 
 import math
 from contextlib import suppress
+from itertools import pairwise
 from operator import ne
 
 import numpy as np
 
+from mllib.search.edges import NUDGE
 from mllib.search.function import TooCostly
 from mllib.search.hills import BUMP, DIP, Gaps, hills, refine
 from mllib.search.paths import Line, Path
@@ -165,7 +167,7 @@ def _look_beyond(line: Line, sign: int, top: float) -> float:
         slope = fall / (math.log(abs((value - centre) / (last - centre))) or 1)
         last, height = value, height - fall
         if LEAST_TAIL < slope < (top - height) / 2 and abs(slope - before) < DRIFT * slope:
-            return slope if _follow_tail(line, last, top) else 0
+            return slope if _follow_tail(line, last, slope, top) else 0
         is_far = abs(value - centre) > FAR_PAST * abs(fallen - centre)
         is_absurd = line.span(fallen, value) > ABSURD if axis.logged else is_far
         is_flat = abs(fall) < FAINT * (top - height) and not axis.logged
@@ -175,16 +177,26 @@ def _look_beyond(line: Line, sign: int, top: float) -> float:
     return 0
 
 
-def _follow_tail(line: Line, value: float, top: float) -> bool:
+def _follow_tail(line: Line, value: float, slope: float, top: float) -> bool:
     """Hop far out, or close in on a bound. False if it was only the way down to a plateau."""
-    axis, sign, height = line.axis, value - line.centre, line.heights[value]
-    for there in (line.centre + hop * (value - line.centre) for hop in TAIL_HOPS):
-        if not axis.lo < there < axis.hi:
-            u = axis.coordinate(value)
+    axis, distance, height = line.axis, value - line.centre, line.heights[value]
+    for last, hop in pairwise([1, *TAIL_HOPS]):
+        if not axis.lo < (there := line.centre + hop * distance) < axis.hi:
             for j in range(GRID):
-                line.height(axis.value(u + math.copysign(j / 2, sign)))
+                line.height(axis.value(axis.coordinate(value) + math.copysign(j / 2, distance)))
             break
         fall, height = height - line.height(there), line.height(there)
         if line.space.function.is_labouring or 0 <= fall < FAINT * (top - height):
             return False
+        if abs(fall / math.log(hop / last) - slope) > DRIFT * slope and _is_rounding(
+            line, there, slope
+        ):
+            del line.heights[there]
+            break
     return True
+
+
+def _is_rounding(line: Line, value: float, slope: float) -> bool:
+    """Whether a tiny step along a tail changes it by nothing, or by far too much."""
+    change = abs(line.space.height(line.place(value * (1 + NUDGE))) - line.heights[value])
+    return change == 0 or change > FAINT * slope
