@@ -13,9 +13,9 @@ from scipy.special import expit
 
 import mllib as ml
 from benchmarks.intervals import POSITIVE, C, Race, minos, print_races, time_both
+from tests.library import more_textbook, textbook
 from tests.library.awkward import CASES
 from tests.library.by_hand import Problem, written_out
-from tests.library.textbook import MODELS
 
 
 def fitted(problem: Problem) -> Minuit:
@@ -111,14 +111,15 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
     )
 
 
-def textbook(rng: np.random.Generator) -> None:
+def many_models(kind: str, models: dict[str, Any], rng: np.random.Generator) -> None:
     times = {}
-    for label, make in MODELS.items():
+    for label, make in models.items():
         _, ours, theirs = one_interval(label, *make(rng))
         times[label] = time_both(ours, theirs)
     ratios = {label: ours / theirs for label, (ours, theirs) in times.items()}
     seconds = {label: ours for label, (ours, _) in times.items()}
-    print(f"\n| {len(times)} textbook models | Median | Worst | Worst in |\n|---|--:|--:|---|")
+    print(f"\n| {len(times)} textbook models, {kind} | Median | Worst | Worst in |")
+    print("|---|--:|--:|---|")
     for title, found, unit in [("mllib, ms", seconds, 1000), ("times iminuit's time", ratios, 1)]:
         worst = max(found, key=found.__getitem__)
         median = statistics.median(found.values())
@@ -137,5 +138,6 @@ def main() -> None:
     warnings.simplefilter("ignore")  # iminuit strays outside the domain, and NumPy says so
     rng = np.random.default_rng(2027)
     print_races(races(rng))
-    textbook(rng)
+    many_models("not tuned to", more_textbook.MODELS, rng)
+    many_models("used in development", textbook.MODELS, rng)
     awkward()

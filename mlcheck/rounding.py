@@ -48,4 +48,6 @@ _FORGIVEN: ContextVar[Rounding | None] = ContextVar("forgiven", default=None)
 def slack(value: ArrayLike) -> Any:
     """How far a number may be off: room for four significant figures, or four decimals."""
     rounding = _FORGIVEN.get()
-    return np.maximum(1e-3 * np.abs(np.asarray(value)), 1e-4) + (rounding.error(value) if rounding else 0)
+    return np.maximum(1e-3 * np.abs(np.asarray(value)), 1e-4) + (
+        rounding.error(value) if rounding else 0
+    )

@@ -18,7 +18,7 @@ MOST_HALVINGS = 6  # of a step whose guess was off the ridge
 NODES = 3  # a guess follows the parabola through this many known points
 CROWDING = 20  # extrapolating this many times the gap between two points magnifies their errors
 NEARLY_ZERO = 1e-13  # in standard errors: any nearer to 0, a parameter that it multiplies runs away
-FOOTHOLDS = 0.01 * 2.0 ** np.arange(10)  # as shares of a parameter's size, up to five times it
+FOOTHOLDS = np.geomspace(1e-5, 5, 20)  # as shares of a parameter's size; a support can be a sliver
 
 
 class Parameter:

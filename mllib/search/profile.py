@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, product
 
 from mllib.numerics.crossings import Pieces, regions
 from mllib.numerics.elementwise import Values, one_by_one
@@ -21,6 +21,7 @@ from mllib.search.walks import walk
 USUAL = 2  # the depth of the usual cutoff: a profile is always followed this far
 MARGIN = 8  # a walk goes this much deeper than the cutoff, in case the profile rises again
 WALK_CALLS = 3000  # for each parameter: several times what a smooth or a kinked walk takes
+VALLEYS = 0.2, 0.5, 0.8  # shares of the way between two small hills: a valley lies nearer the lower
 LAST_HILLS = 3  # further in, the hills of neighbouring whole numbers overlap above the cutoff
 CLEAR = 1  # a limit this far below the cutoff is plainly below it
 HAIRLINE = 1e-5  # a gap this narrow, as a share of the piece beside it, is only noise at an end
@@ -124,14 +125,25 @@ class Profile:
         self._followed = len(self.seeds)
         step = self.axis.first_step(self.centre, self.spread(self.survey.peaks[0]))
         tops = sorted(self._value(peak) for peak in self.seeds if peak.height > floor)
-        for a, b in pairwise(tops):
-            if (middle := self.axis.between(a, b)) is not None:
+        for (a, b), share in product(pairwise(tops), VALLEYS if self.survey.rough else [1 / 2]):
+            if (middle := self.axis.between(a, b, share)) is not None:
                 ridge.height(middle)
         fill_in(ridge, self.centre, step, floor, self.survey.is_crowded)
-        for sign in (1, -1):
-            for value in hills(ridge, BUMP, sign):
-                if floor - MARGIN * (sign > 0) < ridge.heights[value] and value not in tops:
-                    summit(ridge, value, DIP, sign)
+        self._close_in(floor, tops)
+
+    def _close_in(self, floor: float, tops: Sequence[float]) -> None:
+        """Find the top of each hill but the known `tops`, and the bottom of each valley that might
+        reach below `floor`."""
+        ridge, space = self.ridge, self.quantity.space
+        for value in set(hills(ridge, BUMP)).difference(tops):
+            if ridge.heights[value] > floor:
+                summit(ridge, value, DIP)
+            elif ridge.heights[value] > floor - MARGIN:
+                with space.function.allowance(WALK_CALLS * len(space.free)):
+                    summit(ridge, value, DIP)
+        for value in hills(ridge, BUMP, -1):
+            if ridge.heights[value] > floor and value not in tops:
+                summit(ridge, value, DIP, -1)
 
     def _covers(self, seed: Point) -> bool:
         """Whether a seed, unless it is a round peak, lies under what is known of the profile."""

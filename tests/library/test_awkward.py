@@ -12,11 +12,12 @@ from scipy.integrate import solve_ivp
 from scipy.special import gammaln, xlogy
 
 import mllib as ml
+from tests.library import more_textbook, textbook
 from tests.library.awkward import CASES
 from tests.library.by_hand import POSITIVE, assert_pieces
-from tests.library.textbook import MODELS
 
 C = 1.96
+MODELS = textbook.MODELS | more_textbook.MODELS
 
 
 @pytest.mark.slow
