@@ -136,9 +136,7 @@ class Profile:
         reach below `floor`."""
         ridge, space = self.ridge, self.quantity.space
         for value in set(hills(ridge, BUMP)).difference(tops):
-            if ridge.heights[value] > floor:
-                summit(ridge, value, DIP)
-            elif ridge.heights[value] > floor - MARGIN:
+            if ridge.heights[value] > floor - MARGIN:
                 with space.function.allowance(WALK_CALLS * len(space.free)):
                     summit(ridge, value, DIP)
         for value in hills(ridge, BUMP, -1):
