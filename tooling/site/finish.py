@@ -1,5 +1,6 @@
 """The last step of a build: work on the written pages that Sphinx cannot do one at a time."""
 
+import re
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -10,6 +11,8 @@ from tooling.formulas import FormulaError, stylesheet, typeset_html
 from tooling.site import citations, launch, listings, search
 
 FORMULA_STYLES = "formulas.css"
+# The theme's search field and the folded cells have labels that differ from their words.
+MISLABELLED = re.compile(r'<summary [^>]*>|<button [^>]*class="[^"]*search-button-field[^>]*>')
 
 
 def finish(app: Sphinx, failure: Exception | None) -> None:
@@ -32,10 +35,15 @@ def finish(app: Sphinx, failure: Exception | None) -> None:
         written[site / f"{name}.html"] = str(page)
 
     for file, html in written.items():
-        file.write_text(html, encoding="utf-8")
+        file.write_text(_named_by_their_words(html), encoding="utf-8")
     questions = [file.read_text(encoding="utf-8") for file in site.glob("_static/practice/*.js")]
     styles = stylesheet("".join([*written.values(), *questions]).replace(r"<\/", "</"))
     (site / "_static" / FORMULA_STYLES).write_text(styles, encoding="utf-8")
+
+
+def _named_by_their_words(html: str) -> str:
+    """Someone who speaks to the page asks for a control by the words that they see on it."""
+    return MISLABELLED.sub(lambda tag: re.sub(r' aria-label="[^"]*"', "", tag[0]), html)
 
 
 def _with_formulas(file: Path) -> str:
