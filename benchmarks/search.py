@@ -4,7 +4,7 @@ import mllib as ml
 from mllib.progress import Progress
 from tests.library.uneven import ONE_PARAMETER, TWO_PARAMETERS, missed
 
-FIRST_SEED = 2 * 10**7  # far from the seeds that the tests use
+FIRST_SEED = 3 * 10**7  # far from the seeds that the tests use
 
 
 def main() -> None:

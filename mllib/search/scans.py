@@ -143,7 +143,7 @@ def fill_in(
         if tail:
             may |= (curve > RIPPLE * tail) & (height < floor) & (height > floor - TAIL_SPAN * tail)
         if closely:  # near the top, the smallest hill may be the highest
-            may |= (span > COARSEST) & (height > floor) & (doubt > BUMP)
+            may |= (span > COARSEST) & (height > floor - RELEVANT * has_ripples) & (doubt > BUMP)
             may |= (doubt > np.maximum(DIP, -BULGE * sag)) & (height + REACH * doubt > height.max())
         return may
 

@@ -11,7 +11,7 @@ HARD = {
     uneven.positive_cauchy_location: [51, 128, 176, 498],
     uneven.distant_clusters: [8, 13, 15, 21, 23, 28],
     uneven.nearly_merged_peaks: [15, 31, 67, 75],
-    uneven.normal_with_outliers: [4, 6, 23, 31, 37, 316, 599, 1080, 2118],
+    uneven.normal_with_outliers: [4, 6, 23, 31, 37, 316, 599, 1080, 2118, 20000455],
     uneven.squared_mean: [14, 18, 25, 31, 2039],
     uneven.frequency: [3, 5, 12, 20],
     uneven.direction: [11, 133],
