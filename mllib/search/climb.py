@@ -147,11 +147,8 @@ def _has_kink(line: Line, noise: float) -> bool:
             return False
     while abs(fall(step / 4)) > visible and step > POLE_STEP * axis.scale(u):
         step /= 4
-    return (
-        not PARABOLIC[0] * abs(fall(step / 4))
-        < abs(fall(step))
-        < PARABOLIC[1] * abs(fall(step / 4))
-    )
+    whole, quarter = abs(fall(step)), abs(fall(step / 4))
+    return not PARABOLIC[0] * quarter < whole < PARABOLIC[1] * quarter
 
 
 def _is_pole(space: Space, top: Point) -> bool:

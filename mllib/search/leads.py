@@ -47,9 +47,7 @@ def hints_at_symmetry(space: Space, peak: Point) -> bool:
     """Whether swapping any two parameters loses far less than the parabola would."""
     if not peak.is_round or space.constrain or not (pairs := _alike(space)):
         return False
-    places = np.tile(peak.x, (len(pairs), 1))
-    for place, (i, j) in zip(places, pairs, strict=True):
-        place[i], place[j] = place[j], place[i]
+    places = np.array([_swapped(peak.x, i, j) for i, j in pairs])
     free = list(space.free)
     distances = np.linalg.solve(peak.basis[:, free].T, (places - peak.x)[:, free].T)
     falls = peak.height - np.array(space.heights(places))
@@ -62,9 +60,8 @@ def exchanges(space: Space, peak: Point, curved: Collection[int]) -> Iterator[np
     for i, j in _alike(space)[:MOST_PAIRS] if len(space.free) > 2 else []:
         are_rates = space.axes[i].logged and abs(peak.x[i] - peak.x[j]) < 2 * ABSURD
         if are_rates or (i in curved and j in curved):
-            swapped, rest = peak.x.copy(), space.without(i).without(j)
-            swapped[[i, j]] = peak.x[[j, i]]
-            if (top := newton(rest, rest.start(swapped), floor)).height > floor:
+            rest = space.without(i).without(j)
+            if (top := newton(rest, rest.start(_swapped(peak.x, i, j)), floor)).height > floor:
                 yield top.x
 
 
@@ -98,6 +95,12 @@ def _alike(space: Space) -> list[tuple[int, int]]:
     """The pairs of parameters that have the same bounds, and so might change places."""
     bounds = [(axis.lo, axis.hi) for axis in space.axes]
     return [(i, j) for i, j in combinations(space.free, 2) if bounds[i] == bounds[j]]
+
+
+def _swapped(x: np.ndarray, i: int, j: int) -> np.ndarray:
+    swapped = x.copy()
+    swapped[[i, j]] = x[[j, i]]
+    return swapped
 
 
 def _ring(space: Space, peak: Point, distance: float) -> np.ndarray:
